@@ -1,0 +1,3 @@
+"""A live win-probability overlay for Rocket League."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,73 @@
+"""The `rlprob` command. Each subcommand's module is imported only when it runs."""
+
+import io
+import os
+import pkgutil
+import sys
+
+import click
+
+from rlprob import __version__
+from rlprob.errors import RlprobError
+
+COMMANDS = {
+    "run": "run",
+    "demo": "demo",
+    "watch": "watch",
+    "play": "play",
+    "odds": "odds",
+    "setup": "setup",
+    "doctor": "doctor",
+    "history": "history",
+    "model": "model",
+    "train": "train",
+    "review": "review",
+    "report": "report",
+    "rating": "rating",
+    "import": "import_",
+    "export": "export",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = pkgutil.resolve_name(f"rlprob.cli.{COMMANDS[cmd_name]}:command")
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version")):
+            args = ["run", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except RlprobError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            where = f" ({os.fsdecode(error.filename)})" if error.filename else ""
+            raise click.ClickException(
+                f"{error.strerror or error}{where}. Check the path, its permissions and the disk."
+            ) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="rlprob")
+def cli() -> None:
+    """Your chance of winning a Rocket League match, live. With no command, runs the overlay."""
+
+
+def main() -> None:
+    # One thread is enough for our small arrays, and idle BLAS threads would spin beside the game.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="rlprob")

@@ -1,0 +1,1 @@
+"""From match events to a chance of winning. No I/O."""

@@ -1,0 +1,73 @@
+"""What the models say. History stores `Prematch` and `CurvePoint`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rlprob.match.events import Mode, Score
+
+Label = Literal[
+    "no_lookups",
+    "unknown_players",
+    "late_join",
+    "spectating",
+    "assumes_standard_rules",
+    "short_handed",
+    "opponents_short_handed",
+]
+Pair = tuple[float, float]
+
+
+class Reason(Struct, frozen=True):
+    """One line of "Why", in percentage points."""
+
+    factor: str
+    points: float
+
+
+class Prematch(Struct, frozen=True):
+    """From the local side. 50 plus the `why` points is 100 × `win`; `interval` is 90%."""
+
+    win: float
+    interval: Pair
+    why: tuple[Reason, ...] = ()
+    labels: tuple[Label, ...] = ()
+    level: float | None = None  # the lobby's mean known MMR
+    variant: str = "mmr"
+    mmr_only_win: float = 0.5  # the baseline that the player's own model is judged against
+
+
+class Forecast(Struct, frozen=True, kw_only=True):
+    """From the side of `team`, but for the score and the chances, which are (blue, orange)."""
+
+    t: float
+    match: str
+    mode: Mode
+    ranked: bool
+    team: int
+    score: Score
+    clock: int
+    overtime: bool
+    win: float
+    interval: Pair
+    prematch: float
+    chance_3s: Pair
+    chance_20s: Pair
+    why: tuple[Reason, ...]
+    labels: tuple[Label, ...]
+    calm_win: float  # without the touch-by-touch movement
+    win_after_goal: float  # if this side scored now
+    win_after_conceding: float
+
+
+class CurvePoint(Struct, frozen=True, array_like=True):
+    """A forecast as shown. `played` is seconds of game clock gone, past 300 in overtime."""
+
+    t: float
+    played: int
+    win: float
+    low: float
+    high: float
+    calm_win: float
+    own_chance: float  # of a goal within 3 s
+    their_chance: float

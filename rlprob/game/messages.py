@@ -1,0 +1,160 @@
+"""The Stats API's messages, typed. Only the fields that we use are decoded.
+
+The bounds refuse NaN and absurd values. Speeds here are the wire's km/h.
+"""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+KMH_PER_UU_S = 0.036
+
+Speed = Annotated[float, Meta(ge=-1e4, le=1e4)]
+Distance = Annotated[float, Meta(ge=-1e5, le=1e5)]
+Count = Annotated[int, Meta(ge=-(10**6), le=10**6)]
+Goals = Annotated[int, Meta(ge=0, le=999)]
+Seconds = Annotated[int, Meta(ge=0, le=10**6)]
+Name = Annotated[str, Meta(max_length=256)]
+
+
+class _Wire(Struct, rename="pascal", gc=False):
+    pass
+
+
+class Ref(_Wire):
+    name: Name = ""
+    shortcut: int = 0
+    team_num: int = 255
+
+
+class Vector(_Wire):
+    x: Distance
+    y: Distance
+    z: Distance
+
+
+class PlayerRow(_Wire):
+    name: Name
+    team_num: int
+    primary_id: Name = ""
+    shortcut: int = 0
+    score: Count = 0
+    goals: Count = 0
+    shots: Count = 0
+    assists: Count = 0
+    saves: Count = 0
+    demos: Count = 0
+    has_car: bool = field(default=False, name="bHasCar")
+    speed: Speed = 0.0
+    boost: Speed = 0.0
+
+
+class TeamRow(_Wire):
+    team_num: int
+    score: Goals
+    name: Name = ""
+
+
+class BallState(_Wire):
+    speed: Speed = 0.0
+    team_num: int = 255
+
+
+class GameRow(_Wire):
+    teams: list[TeamRow]
+    time_seconds: Seconds
+    playlist_id: Count | None = None
+    overtime: bool = field(default=False, name="bOvertime")
+    ball: BallState = field(default_factory=BallState)
+    replay: bool = field(default=False, name="bReplay")
+    has_winner: bool = field(default=False, name="bHasWinner")
+    winner: Name = ""
+    arena: Name = ""
+    target: Ref | None = None
+    frame: int | None = None
+
+
+class Payload(_Wire, kw_only=True):
+    """All that most events carry."""
+
+    match_guid: Name = ""
+
+
+class UpdateState(Payload):
+    players: Annotated[list[PlayerRow], Meta(max_length=64)]
+    game: GameRow
+
+
+class ClockUpdated(Payload):
+    time_seconds: Seconds
+    overtime: bool = field(default=False, name="bOvertime")
+
+
+class HitBall(_Wire):
+    pre_hit_speed: Speed
+    post_hit_speed: Speed
+    location: Vector
+
+
+class BallHit(Payload):
+    players: list[Ref]
+    ball: HitBall
+
+
+class LastTouch(_Wire):
+    player: Ref
+
+
+class CrossbarHit(Payload):
+    ball_last_touch: LastTouch
+
+
+class GoalScored(Payload):
+    scorer: Ref
+
+
+class Statfeed(Payload):
+    event_name: Name
+    main_target: Ref
+    secondary_target: Ref | None = None
+
+
+class MatchEnded(Payload):
+    winner_team_num: int
+
+
+PAYLOADS: dict[str, type[Payload]] = {
+    "UpdateState": UpdateState,
+    "ClockUpdatedSeconds": ClockUpdated,
+    "BallHit": BallHit,
+    "CrossbarHit": CrossbarHit,
+    "GoalScored": GoalScored,
+    "StatfeedEvent": Statfeed,
+    "MatchEnded": MatchEnded,
+    "MatchCreated": Payload,
+    "MatchInitialized": Payload,
+    "MatchDestroyed": Payload,
+    "MatchPaused": Payload,
+    "MatchUnpaused": Payload,
+    "CountdownBegin": Payload,
+    "RoundStarted": Payload,
+    "GoalReplayStart": Payload,
+    "GoalReplayWillEnd": Payload,
+    "GoalReplayEnd": Payload,
+    "ReplayPlaybackStart": Payload,
+    "ReplayWillEnd": Payload,
+    "ReplayPlaybackEnd": Payload,
+    "PlayerJoined": Payload,
+    "PlayerLeft": Payload,
+    "BoostPickup": Payload,
+    "PodiumStart": Payload,
+    "ReplayCreated": Payload,
+}
+
+
+class Message(Struct, gc=False):
+    """`t` is the arrival time in seconds; `event` is a key of `PAYLOADS`."""
+
+    t: float
+    event: str
+    data: Payload

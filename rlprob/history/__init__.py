@@ -1,0 +1,1 @@
+"""What was observed in each match, kept on this PC."""

@@ -1,0 +1,49 @@
+"""Where the player's settings, history, models and logs live."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+
+@dataclass(frozen=True)
+class Home:
+    """Paths only: whoever writes a file creates its folder."""
+
+    root: Path
+
+    @classmethod
+    def default(cls) -> "Home":
+        override = os.environ.get("RLPROB_HOME")
+        if override:
+            return cls(Path(override).absolute())
+        return cls(platformdirs.user_data_path("rlprob", appauthor=False))
+
+    @property
+    def settings(self) -> Path:
+        return self.root / "settings.json"
+
+    @property
+    def database(self) -> Path:
+        return self.root / "history.db"
+
+    @property
+    def journal(self) -> Path:
+        return self.root / "journal"
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def models(self) -> Path:
+        return self.root / "models"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"
+
+    @property
+    def logs(self) -> Path:
+        return self.root / "logs"

@@ -1,0 +1,1 @@
+"""Fitting, comparing and gating the models."""

@@ -1,0 +1,178 @@
+"""What happens in a match. History stores these, so fields may be added but never changed.
+
+Times are seconds on the recording's own clock, distances uu and speeds uu/s. Pairs are
+(blue, orange). Blue is team 0 and attacks +Y.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Mode = Literal["1v1", "2v2", "3v3"]
+Ending = Literal["played", "forfeit", "left", "void"]
+StatKind = Literal["shot", "save", "epic_save", "demo", "assist", "crossbar"]
+Score = tuple[int, int]
+
+MODES: tuple[Mode, ...] = ("1v1", "2v2", "3v3")
+TEAM_SIZE: dict[Mode, int] = {"1v1": 1, "2v2": 2, "3v3": 3}
+REGULATION_SECONDS = 300
+
+
+class Player(Struct, frozen=True):
+    """`seat` indexes `MatchInfo.players` and names the player all match; names can repeat."""
+
+    seat: int
+    name: str
+    id: str
+    team: int
+    present: bool = True
+
+    @property
+    def bot(self) -> bool:
+        return self.id.startswith("Unknown|")
+
+
+class MatchInfo(Struct, frozen=True):
+    id: str
+    mode: Mode
+    playlist: int | None = None
+    ranked: bool = False
+    players: tuple[Player, ...] = ()
+    team: int = 0
+    local_seat: int | None = None
+    spectating: bool = False
+    late_join: bool = False
+    assumes_standard_rules: bool = False
+
+    @property
+    def account(self) -> str:
+        """The local player's id; empty when spectating or not known."""
+        return "" if self.local_seat is None else self.players[self.local_seat].id
+
+    def headcount(self, team: int) -> int:
+        return sum(player.present and player.team == team for player in self.players)
+
+    def starters(self, team: int) -> tuple[Player, ...]:
+        """The side as it began, whoever has left or come since."""
+        side = tuple(player for player in self.players if player.team == team)
+        return side[: TEAM_SIZE[self.mode]]
+
+
+class Totals(Struct, frozen=True):
+    """One player's line on the scoreboard."""
+
+    points: int = 0
+    goals: int = 0
+    assists: int = 0
+    saves: int = 0
+    shots: int = 0
+    demos: int = 0
+
+
+class _Event(Struct, frozen=True, tag=str.lower, omit_defaults=True):
+    t: float
+
+
+class Lineup(_Event, frozen=True):
+    """A match's first event; it comes again when the roster, mode or local side changes."""
+
+    info: MatchInfo
+
+
+class Board(_Event, frozen=True):
+    """Score and clock as found rather than played for: a late join, a gap or an admin's edit."""
+
+    score: Score
+    clock: int
+    overtime: bool
+
+
+class Clock(_Event, frozen=True):
+    """`seconds` counts down, and up in overtime."""
+
+    seconds: int
+    overtime: bool
+
+
+class Countdown(_Event, frozen=True):
+    overtime: bool = False
+
+
+class Kickoff(_Event, frozen=True):
+    """The cars are released. The clock starts at the next touch."""
+
+
+class Resumed(_Event, frozen=True):
+    """The ball is live although no kickoff was seen: after a late join, a gap or a pause."""
+
+
+class Paused(_Event, frozen=True):
+    pass
+
+
+class Touch(_Event, frozen=True):
+    """One hit as the game sent it: one contact can be a burst of a dozen.
+
+    `others` are the seats of further players in the same hit.
+    """
+
+    seat: int
+    team: int
+    x: float
+    y: float
+    z: float
+    speed_before: float
+    speed_after: float
+    others: tuple[int, ...] = ()
+
+
+class Stat(_Event, frozen=True):
+    kind: StatKind
+    seat: int
+    team: int
+    victim: int | None = None
+
+
+class Goal(_Event, frozen=True):
+    """`team` gets the point, and `score` includes it."""
+
+    team: int
+    score: Score
+    scorer: int | None = None
+
+
+class GoalReplay(_Event, frozen=True):
+    pass
+
+
+class Ended(_Event, frozen=True):
+    """`totals` are by seat."""
+
+    score: Score
+    winner: int | None
+    ending: Ending
+    totals: tuple[Totals, ...] = ()
+
+
+Event = (
+    Lineup
+    | Board
+    | Clock
+    | Countdown
+    | Kickoff
+    | Resumed
+    | Paused
+    | Touch
+    | Stat
+    | Goal
+    | GoalReplay
+    | Ended
+)
+
+
+class Sample(Struct, frozen=True, array_like=True):
+    """The state a few times a second while the ball is live. Cars are (seat, boost, speed)."""
+
+    t: float
+    ball_speed: int
+    cars: tuple[tuple[int, int, int], ...]

@@ -1,0 +1,51 @@
+"""Where a match stands, folded from its events."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rlprob.match import events as ev
+
+Phase = Literal["prematch", "countdown", "live", "goal", "replay", "paused", "ended"]
+
+
+@dataclass(slots=True)
+class MatchState:
+    """The first countdown counts as `prematch`."""
+
+    info: ev.MatchInfo
+    score: ev.Score = (0, 0)
+    clock: int = ev.REGULATION_SECONDS
+    overtime: bool = False
+    phase: Phase = "prematch"
+    result: ev.Ended | None = None
+
+    def apply(self, event: ev.Event) -> None:
+        match event:
+            case ev.Clock():
+                self.clock, self.overtime = event.seconds, event.overtime
+            case ev.Lineup():
+                self.info = event.info
+            case ev.Board():
+                self.score, self.clock, self.overtime = event.score, event.clock, event.overtime
+                if self.result:
+                    self.phase, self.result = "countdown", None
+            case ev.Countdown():
+                if event.overtime and not self.overtime:
+                    self.clock, self.overtime = 0, True
+                if self.phase != "prematch":
+                    self.phase = "countdown"
+            case ev.Kickoff() | ev.Resumed():
+                self.phase = "live"
+            case ev.Paused():
+                self.phase = "paused"
+            case ev.Goal():
+                self.score, self.phase = event.score, "goal"
+            case ev.GoalReplay():
+                self.phase = "replay"
+            case ev.Ended():
+                self.score, self.phase, self.result = event.score, "ended", event
+
+    @property
+    def lead(self) -> int:
+        """Blue's goals minus orange's."""
+        return self.score[0] - self.score[1]

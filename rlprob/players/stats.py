@@ -1,0 +1,60 @@
+"""Raw pre-match facts. History stores these, so fields may be added but never changed.
+
+Times are seconds since the epoch. `None` means that the source did not say.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+LookupStatus = Literal["found", "not_found", "private", "unavailable"]
+
+
+class PlaylistStats(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    mmr: float | None = None
+    tier: int | None = None
+    rank: str | None = None
+    division: int | None = None
+    games: int | None = None
+    streak: int | None = None  # negative for losses
+    season_peak: float | None = None
+    peak: float | None = None
+    goals_per_game: float | None = None
+    saves_per_game: float | None = None
+    shot_accuracy: float | None = None  # 0-100
+    mmr_history: tuple[tuple[float, float], ...] = ()  # (time, MMR), oldest first
+
+
+class SessionRow(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One or many games, stamped when the site collected them. A `mixed` row repeats others."""
+
+    collected_at: float
+    playlist: int | None = None
+    mixed: bool = False
+    matches: int | None = None
+    wins: int | None = None
+    mmr_change: float | None = None
+
+
+class PlayerStats(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`playlists` is keyed by the site's playlist id. The totals are for life, in all modes."""
+
+    status: LookupStatus
+    fetched_at: float
+    playlists: dict[int, PlaylistStats] = {}
+    wins: int | None = None
+    goals: int | None = None
+    saves: int | None = None
+    shots: int | None = None
+    shot_accuracy: float | None = None
+    sessions: tuple[SessionRow, ...] | None = None  # newest first
+
+
+class Lobby(Struct, frozen=True, kw_only=True):
+    """All that was known from outside the match. `stats` is keyed by seat."""
+
+    started_at: float
+    utc_offset: int = 0  # seconds, for the time of day
+    stats: dict[int, PlayerStats] = {}
+    own_mmr: float | None = None  # from the game's log
+    party_size: int | None = None

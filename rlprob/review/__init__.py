@@ -1,0 +1,1 @@
+"""The chess-style review of a finished match."""

@@ -1,0 +1,38 @@
+"""What the player can choose."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Sensitivity = Literal["cautious", "normal", "volatile"]
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    first_run_done: bool = False
+    language: Literal["system", "en", "fr"] = "system"
+    theme: Literal["system", "light", "dark"] = "system"
+
+    sensitivity: Sensitivity = "normal"
+    calm: bool = False
+    next_goal_when_behind: bool = False
+
+    layout: Literal["number", "bar", "full"] = "bar"
+    show: Literal["always", "stoppages", "after"] = "always"
+    scale: Annotated[int, Meta(ge=50, le=300)] = 100
+    opacity: Annotated[int, Meta(ge=20, le=100)] = 100
+    colour_blind: bool = False
+    hide_names: bool = False
+    podium_card: bool = True
+    monitor: str = ""
+    # Fractions of the monitor's free width and height, so that it survives a change of DPI.
+    position: tuple[float, float] | None = None
+
+    hotkey_hide: str = "Ctrl+Shift+F9"
+    hotkey_why: str = "Ctrl+Shift+F10"
+    pad_button: Literal["none", "back", "left_stick", "right_stick", "dpad_down"] = "none"
+    why_in_replays: bool = False
+
+    lookups: bool = False
+    start_with_system: bool = False
+    stream: bool = False
+    stream_port: Annotated[int, Meta(ge=1, le=65535)] = 49180

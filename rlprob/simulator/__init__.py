@@ -1,0 +1,1 @@
+"""A stand-in game and tracker, for the demo and the tests."""

@@ -1,0 +1,72 @@
+"""Everything that a screen needs to know at one moment."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rlprob.forecast.types import CurvePoint, Forecast, Prematch
+from rlprob.match.events import Ended, MatchInfo, Mode, Player
+from rlprob.match.state import Phase
+from rlprob.text import Text, say
+
+StatusCode = Literal["waiting", "connected", "match", "no_number"]
+
+
+class Status(Struct, frozen=True):
+    code: StatusCode
+    text: Text
+
+
+WAITING = Status("waiting", say("Waiting for Rocket League"))
+CONNECTED = Status("connected", say("Connected. Waiting for a match"))
+FOLLOWING = Status("match", say("Following the match"))
+
+
+class LobbyRow(Struct, frozen=True, kw_only=True):
+    """`together` and `against` are the local player's (wins, losses) with this player."""
+
+    player: Player
+    local: bool = False
+    mmr: float | None = None
+    rank: str | None = None
+    division: int | None = None
+    facts: tuple[Text, ...] = ()
+    together: tuple[int, int] | None = None
+    against: tuple[int, int] | None = None
+
+
+class SessionSummary(Struct, frozen=True, kw_only=True):
+    """Tonight's play. `streak` is negative for losses."""
+
+    started_at: float
+    wins: int
+    losses: int
+    streak: int
+    expected_wins: float
+    mmr_change: dict[Mode, float] = {}
+
+
+class PodiumCard(Struct, frozen=True, kw_only=True):
+    """The local player's own review in brief."""
+
+    accuracy: float | None
+    best_moment: Text | None
+
+
+class Snapshot(Struct, frozen=True, kw_only=True):
+    """`phase` is `None` outside a match. `swing` is the last goal's, in points, for our side."""
+
+    status: Status = WAITING
+    phase: Phase | None = None
+    info: MatchInfo | None = None
+    prematch: Prematch | None = None
+    forecast: Forecast | None = None
+    result: Ended | None = None
+    curve: tuple[CurvePoint, ...] = ()
+    goals: tuple[tuple[int, int], ...] = ()  # (seconds played, team)
+    swing: float | None = None
+    lobby: tuple[LobbyRow, ...] = ()
+    session: SessionSummary | None = None
+    card: PodiumCard | None = None
+    notices: tuple[Text, ...] = ()  # what is failing now, each with its remedy
+    matches_stored: int = 0  # in this run; when it rises, the history has changed

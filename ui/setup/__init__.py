@@ -1,0 +1,1 @@
+"""First run, settings and diagnosis."""
