@@ -1,0 +1,258 @@
+"""The look of every ordinary window: colour tokens, and a style for the standard controls.
+
+Properties that the style reads: `role` on a label (title, heading, figure, muted, good, bad,
+warning), `primary`, `danger` or `quiet` on a button, `card` or `tone` on a frame, `nav` on a list.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    """Every colour used for text has a contrast of at least 4.5 on `window` and `card`."""
+
+    window: str
+    card: str
+    raised: str
+    border: str
+    outline: str
+    selected: str
+    text: str
+    muted: str
+    accent: str
+    good: str
+    bad: str
+    warning: str
+    special: str
+    blue: str
+    orange: str
+    action: str = "#2f66db"  # a fill under white text
+
+    def team(self, team: int) -> str:
+        return self.orange if team else self.blue
+
+
+LIGHT = Colours(
+    window="#f3f5f9",
+    card="#ffffff",
+    raised="#e9edf4",
+    border="#dde2eb",
+    outline="#a9b2c3",
+    selected="#dfe9fd",
+    text="#171c28",
+    muted="#5a6478",
+    accent="#2559cc",
+    good="#0a7a55",
+    bad="#c62b48",
+    warning="#8f6200",
+    special="#7a3fd0",
+    blue="#1a66d6",
+    orange="#b85200",
+)
+DARK = Colours(
+    window="#10131b",
+    card="#1a1f2b",
+    raised="#252c3c",
+    border="#2b3345",
+    outline="#4d5870",
+    selected="#223457",
+    text="#e9edf6",
+    muted="#98a3b9",
+    accent="#7fabff",
+    good="#45d19e",
+    bad="#ff7589",
+    warning="#f2c14e",
+    special="#bd97ff",
+    blue="#55a1ff",
+    orange="#ff9d47",
+)
+# Blue against vermilion survives all three common kinds of colour blindness.
+_LIGHT_COLOUR_BLIND = replace(LIGHT, good="#006ba8", bad="#b34700")
+_DARK_COLOUR_BLIND = replace(DARK, good="#56b4e9", bad="#ff8c42", warning="#f0e442")
+
+_dark = False
+_choice = ""
+
+
+def colours(colour_blind: bool = False) -> Colours:
+    """The tokens in force. Ask when painting: a change of theme repaints every widget."""
+    if colour_blind:
+        return _DARK_COLOUR_BLIND if _dark else _LIGHT_COLOUR_BLIND
+    return DARK if _dark else LIGHT
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    shade = QColor(colour)
+    shade.setAlphaF(opacity)
+    return shade
+
+
+def apply_theme(app: QApplication, choice: str) -> None:
+    """`choice` is light, dark or system; the last follows the desktop as it changes."""
+    global _choice
+    hints = QGuiApplication.styleHints()
+    if not app.property("themed"):
+        app.setProperty("themed", True)
+        app.setStyle("Fusion")
+        font = app.font()
+        font.setPointSizeF(max(font.pointSizeF(), 10))
+        app.setFont(font)
+        hints.colorSchemeChanged.connect(lambda _scheme: _restyle(app))
+    _choice = choice
+    # This also darkens the title bars on Windows.
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    hints.setColorScheme(schemes.get(choice, Qt.ColorScheme.Unknown))
+    _restyle(app)
+
+
+def _restyle(app: QApplication) -> None:
+    global _dark
+    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _dark = system_dark if _choice == "system" else _choice == "dark"
+    sheet = _style_sheet(colours(), app.font().pointSizeF())
+    if sheet != app.styleSheet():
+        app.setPalette(_palette(colours()))
+        app.setStyleSheet(sheet)
+
+
+def _palette(c: Colours) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(c.raised), QColor(c.window))
+    texts = (role.WindowText, role.Text, role.ButtonText)
+    for colour, roles in (
+        (c.text, (*texts, role.ToolTipText)),
+        (c.card, (role.Base, role.ToolTipBase)),
+        (c.window, (role.Window, role.AlternateBase)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.action, (role.Highlight, role.Accent)),
+        ("#ffffff", (role.HighlightedText,)),
+        (c.accent, (role.Link, role.LinkVisited)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.outline))
+    return palette
+
+
+def _style_sheet(c: Colours, points: float) -> str:
+    def image(name: str) -> str:
+        return f'url("{(Path(__file__).parent / "icons" / f"control-{name}.png").as_posix()}")'
+
+    # Focus thickens a border by the pixel that it takes from the padding, so nothing moves.
+    return f"""
+QLabel[role="title"] {{ font-size: {points * 1.8:.1f}pt; font-weight: 700; }}
+QLabel[role="heading"] {{ font-size: {points * 1.15:.1f}pt; font-weight: 600; }}
+QLabel[role="figure"] {{ font-size: {points * 2:.1f}pt; font-weight: 700; }}
+QLabel[role="muted"] {{ color: {c.muted}; }}
+QLabel[role="good"] {{ color: {c.good}; }}
+QLabel[role="bad"] {{ color: {c.bad}; }}
+QLabel[role="warning"] {{ color: {c.warning}; }}
+QFrame[card="true"] {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 10px; }}
+QFrame[tone] {{ background: {c.card}; border: 1px solid {c.accent}; border-radius: 8px; }}
+QFrame[tone="bad"] {{ border-color: {c.bad}; }}
+QFrame[tone="warning"] {{ border-color: {c.warning}; }}
+QGroupBox {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 10px;
+    margin-top: 26px; padding: 10px; font-weight: 600; }}
+QGroupBox::title {{ subcontrol-origin: margin; left: 4px; top: 4px; }}
+QToolTip {{ background: {c.raised}; color: {c.text}; border: 1px solid {c.outline}; padding: 5px; }}
+
+QPushButton {{ background: {c.card}; color: {c.text}; border: 1px solid {c.outline};
+    border-radius: 7px; padding: 6px 14px; outline: none; }}
+QPushButton[quiet="true"] {{ background: transparent; border-color: transparent; }}
+QPushButton:hover {{ background: {c.raised}; }}
+QPushButton:pressed, QPushButton:checked {{ background: {c.selected}; }}
+QPushButton[danger="true"] {{ color: {c.bad}; }}
+QPushButton:focus {{ border: 2px solid {c.accent}; padding: 5px 13px; }}
+QPushButton[primary="true"] {{ background: {c.action}; border-color: {c.action}; color: white; }}
+QPushButton[primary="true"]:hover {{ background: {QColor(c.action).darker(115).name()}; }}
+QPushButton[primary="true"]:focus {{ border-color: {c.text}; }}
+QPushButton:disabled, QPushButton[primary="true"]:disabled {{ background: transparent;
+    color: {c.outline}; border-color: {c.border}; }}
+QPushButton[quiet="true"]:disabled {{ border-color: transparent; }}
+QPushButton::menu-indicator {{ image: {image("down")}; width: 11px; height: 11px;
+    subcontrol-position: right center; right: 5px; }}
+
+QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QTextEdit {{ background: {c.card};
+    color: {c.text}; border: 1px solid {c.outline}; border-radius: 7px; padding: 5px 9px; }}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus, QTextEdit:focus {{
+    border: 2px solid {c.accent}; padding: 4px 8px; }}
+QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ color: {c.outline};
+    background: transparent; border-color: {c.border}; }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 24px; }}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: {image("down")};
+    width: 11px; height: 11px; }}
+QAbstractSpinBox::up-arrow {{ image: {image("up")}; width: 11px; height: 11px; }}
+QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 22px; }}
+QComboBox QAbstractItemView {{ background: {c.card}; border: 1px solid {c.outline};
+    border-radius: 0; padding: 3px; outline: none;
+    selection-background-color: {c.selected}; selection-color: {c.text}; }}
+
+QCheckBox, QRadioButton {{ spacing: 8px; padding: 2px; outline: none;
+    border: 2px solid transparent; border-radius: 6px; }}
+QCheckBox:focus, QRadioButton:focus {{ border-color: {c.accent}; }}
+QCheckBox::indicator, QRadioButton::indicator {{ width: 16px; height: 16px;
+    background: {c.card}; border: 1px solid {c.muted}; border-radius: 4px; }}
+QRadioButton::indicator {{ border-radius: 9px; }}
+QCheckBox::indicator:checked, QRadioButton::indicator:checked {{ background: {c.action};
+    border-color: {c.action}; image: {image("check")}; }}
+QRadioButton::indicator:checked {{ image: {image("dot")}; }}
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled {{ background: {c.border};
+    border-color: {c.border}; }}
+
+QSlider:horizontal {{ min-height: 24px; border: 2px solid transparent; border-radius: 6px; }}
+QSlider:focus {{ border-color: {c.accent}; }}
+QSlider::groove:horizontal {{ height: 4px; background: {c.outline}; border-radius: 2px; }}
+QSlider::sub-page:horizontal {{ background: {c.action}; border-radius: 2px; }}
+QSlider::handle:horizontal {{ width: 12px; margin: -7px 0; background: white;
+    border: 3px solid {c.action}; border-radius: 9px; }}
+QProgressBar {{ background: {c.raised}; border: none; border-radius: 3px;
+    max-height: 6px; min-height: 6px; color: transparent; }}
+QProgressBar::chunk {{ background: {c.action}; border-radius: 3px; }}
+
+QTabWidget::pane {{ border: none; border-top: 1px solid {c.border}; top: -1px; }}
+QTabBar {{ outline: none; qproperty-drawBase: 0; }}
+QTabBar::tab {{ color: {c.muted}; padding: 8px 16px; border-bottom: 2px solid transparent;
+    border-top-left-radius: 6px; border-top-right-radius: 6px; }}
+QTabBar::tab:hover {{ color: {c.text}; }}
+QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
+QTabBar::tab:selected:focus {{ background: {c.selected}; }}
+
+QListView, QTreeView, QTableView {{ background: {c.card}; border: 1px solid {c.border};
+    border-radius: 8px; outline: none; gridline-color: {c.border};
+    selection-background-color: {c.selected}; selection-color: {c.text}; }}
+QListView:focus, QTreeView:focus, QTableView:focus {{ border-color: {c.accent}; }}
+QListView::item {{ padding: 5px 8px; }}
+QListView::item:selected {{ background: {c.selected}; color: {c.text}; }}
+QListView[nav="true"] {{ background: transparent; border: none; }}
+QListView[nav="true"]::item {{ padding: 8px; margin: 1px 0; border-radius: 7px;
+    border: 2px solid transparent; }}
+QListView[nav="true"]::item:hover:!selected {{ background: {c.raised}; }}
+QListView[nav="true"]::item:focus {{ border-color: {c.accent}; }}
+QHeaderView {{ background: transparent; }}
+QHeaderView::section {{ background: transparent; color: {c.muted}; border: none;
+    border-bottom: 1px solid {c.border}; padding: 8px 10px; }}
+
+QScrollArea {{ border: none; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {c.outline}; border-radius: 3px; margin: 3px; }}
+QScrollBar::handle:vertical {{ min-height: 32px; }}
+QScrollBar::handle:horizontal {{ min-width: 32px; }}
+QScrollBar::handle:hover {{ background: {c.muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+
+QMenu {{ background: {c.card}; color: {c.text}; border: 1px solid {c.outline}; padding: 5px; }}
+QMenu::item {{ padding: 6px 22px 6px 12px; border-radius: 5px; }}
+QMenu::item:selected {{ background: {c.selected}; }}
+QMenu::item:disabled {{ color: {c.muted}; }}
+QMenu::separator {{ height: 1px; background: {c.border}; margin: 5px 8px; }}
+"""

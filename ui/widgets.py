@@ -1,0 +1,219 @@
+"""Small parts that every window uses. None of them ever reads its text as markup."""
+
+import html
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, Literal
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from rlprob.errors import RlprobError
+from rlprob.text import Text, say
+
+from .i18n import tr
+
+Role = Literal["", "title", "heading", "figure", "muted", "good", "bad", "warning"]
+Tone = Literal["info", "warning", "bad"]
+Progress = Callable[[int, int], None]
+
+_log = logging.getLogger(__name__)
+
+
+def label(text: str = "", role: Role = "", *, wrap: bool = True) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def heading(text: str) -> QLabel:
+    return label(text, "heading")
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Change a property that the theme reads, such as a label's `role`."""
+    widget.setProperty(name, value)
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+
+
+def plain_tooltip(text: str) -> str:
+    """Tooltips guess at markup and have no plain mode, so give them escaped markup."""
+    return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>'
+
+
+def button(
+    text: str,
+    on_click: Callable[[], object],
+    kind: Literal["", "primary", "danger", "quiet"] = "",
+) -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"))
+    if kind:
+        made.setProperty(kind, True)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 8) -> QHBoxLayout:
+    """Side by side; `None` takes up the slack."""
+    layout = QHBoxLayout()
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def scrolled(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setWidget(content)
+    return area
+
+
+def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
+    """Ask before something that cannot be undone. Enter and Escape both decline."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("rlprob")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{question}\n\n{detail}")
+    accept = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
+    restyle(accept, "danger", True)
+    decline = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
+    box.setDefaultButton(decline)
+    box.exec()
+    accepted = box.clickedButton() is accept
+    box.deleteLater()
+    return accepted
+
+
+class Card(QFrame):
+    """A rounded panel with an optional heading and note. Fill it with `add`, or through `body`."""
+
+    def __init__(self, title: str = "", note: str = "") -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(18, 14, 18, 16)
+        self.body.setSpacing(8)
+        if title:
+            self.add(heading(title))
+        if note:
+            self.add(label(note, "muted"))
+
+    def add(self, *parts: QWidget | QLayout) -> "Card":
+        for part in parts:
+            if isinstance(part, QLayout):
+                self.body.addLayout(part)
+            else:
+                self.body.addWidget(part)
+        return self
+
+
+class Banner(QFrame):
+    """A message across a window, hidden while there is none. `line` can take buttons."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("tone", "info")
+        self.message = label()
+        self.line = QHBoxLayout(self)
+        self.line.setContentsMargins(14, 8, 10, 8)
+        self.line.addWidget(self.message, 1)
+        self.hide()
+
+    def tell(self, text: str, tone: Tone = "info") -> None:
+        self.message.setText(text)
+        restyle(self, "tone", tone)
+        self.setVisible(bool(text))
+
+
+class _Cancelled(BaseException):
+    """Unwinds a task's work from inside its progress callback."""
+
+
+class Task(QObject):
+    """Runs `work(progress)` on its own thread and calls back on the window's.
+
+    Nothing is called back once the task is cancelled or `owner` is gone. Cancelling stops the
+    work at its next call of `progress`.
+    """
+
+    _reported = Signal(object, object)
+    _running: "set[Task]" = set()  # noqa: RUF012 (keeps each alive until its thread ends)
+
+    def __init__(
+        self,
+        owner: QObject,
+        work: Callable[[Progress], Any],
+        on_done: Callable[[Any], object],
+        on_error: Callable[[Text], object],
+        on_progress: Callable[[int, int], object] | None = None,
+    ) -> None:
+        super().__init__()
+        self._owner = owner
+        self._callbacks = {"done": on_done, "error": on_error, "progress": on_progress}
+        self._cancelled = False
+        self._next_progress = 0.0
+        self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        if app := QCoreApplication.instance():
+            app.aboutToQuit.connect(self.cancel)
+        self._running.add(self)
+        threading.Thread(target=self._run, args=(work,), name="window task").start()
+
+    @property
+    def running(self) -> bool:
+        return self in self._running
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def _progress(self, done: int, total: int) -> None:
+        if self._cancelled or not isValid(self._owner):
+            raise _Cancelled
+        if time.monotonic() >= self._next_progress:
+            self._next_progress = time.monotonic() + 0.05
+            self._reported.emit("progress", lambda call: call(done, total))
+
+    def _run(self, work: Callable[[Progress], Any]) -> None:
+        try:
+            kind, outcome = "done", work(self._progress)
+        except _Cancelled:
+            kind, outcome = "cancelled", None
+        except RlprobError as error:
+            kind, outcome = "error", error.text
+        except Exception as error:
+            _log.exception("A window's task failed")
+            kind = "error"
+            outcome = say("That did not work: {error}. The log has the details.", error=str(error))
+        if isValid(self):
+            # In a closure, because Qt would copy and convert a bare list or dict.
+            self._reported.emit(kind, lambda call: call(outcome))
+
+    def _deliver(self, kind: str, invoke: Callable[[object], None]) -> None:
+        callback = self._callbacks.get(kind)
+        if kind != "progress":
+            self._running.discard(self)
+            self._callbacks = {}
+        if callback and not self._cancelled and isValid(self._owner):
+            invoke(callback)
