@@ -1,0 +1,31 @@
+"""The settings as the windows see them."""
+
+from PySide6.QtCore import QObject, Signal
+
+from rlprob.settings import Settings
+from rlprob.settings_file import SettingsFile
+from rlprob.text import Text
+
+
+class SettingsController(QObject):
+    """`changed` carries the new `Settings`. It also fires when only `problem` has changed."""
+
+    changed = Signal(object)
+
+    def __init__(self, settings_file: SettingsFile) -> None:
+        super().__init__()
+        self._file = settings_file
+
+    @property
+    def settings(self) -> Settings:
+        return self._file.settings
+
+    @property
+    def problem(self) -> Text | None:
+        return self._file.problem
+
+    def update(self, **changes: object) -> None:
+        before = (self.settings, self.problem)
+        self._file.update(**changes)
+        if (self.settings, self.problem) != before:
+            self.changed.emit(self.settings)
