@@ -1,0 +1,52 @@
+"""Going idle and abandoning. Both need evidence: what was not seen is never held against anyone."""
+
+from bisect import bisect_right
+
+from rlprob.history.record import MatchRecord
+from rlprob.match import events as ev
+
+IDLE_SECONDS = 30.0  # of live play; waiting in goal or for a kickoff is far shorter
+_STILL_SPEED = 50  # uu/s
+_LONGEST_SAMPLE_GAP = 1.5
+
+
+def went_idle(record: MatchRecord, seat: int) -> bool:
+    """The car was seen to stand still, with no touch. Stoppages and gaps add nothing."""
+    touches = [e.t for e in record.events if isinstance(e, ev.Touch) and e.seat == seat]
+    gave_up_at = _teammate_left_at(record, seat)
+    still, last = 0.0, None
+    for sample in record.samples:
+        if gave_up_at is not None and sample.t >= gave_up_at:
+            break
+        speed = next((speed for car, _, speed in sample.cars if car == seat), None)
+        if speed is None:
+            last = None
+            continue
+        done = bisect_right(touches, sample.t)
+        if speed > _STILL_SPEED or (done and sample.t - touches[done - 1] < still):
+            still = 0.0
+        elif last is not None and sample.t - last <= _LONGEST_SAMPLE_GAP:
+            still += sample.t - last
+        if still >= IDLE_SECONDS:
+            return True
+        last = sample.t
+    return False
+
+
+def abandoned(record: MatchRecord, seat: int) -> bool:
+    """A rejoin replaces the `left` ending, and leaving a duel is how one forfeits it."""
+    left = record.result is not None and record.result.ending == "left"
+    return left and record.info.mode != "1v1" and _teammate_left_at(record, seat) is None
+
+
+def _teammate_left_at(record: MatchRecord, seat: int) -> float | None:
+    """Since when the player has been a teammate short, if they still were at the end."""
+    team, since = record.info.players[seat].team, None
+    for event in record.events:
+        if isinstance(event, ev.Lineup):
+            mates = sum(p.present and p.team == team and p.seat != seat for p in event.info.players)
+            if mates >= ev.TEAM_SIZE[record.info.mode] - 1:
+                since = None
+            elif since is None:
+                since = event.t
+    return since

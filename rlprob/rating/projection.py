@@ -1,0 +1,78 @@
+"""Where the rating may go if the player keeps playing as lately, by simulation."""
+
+import random
+from collections.abc import Sequence
+from statistics import quantiles
+
+from msgspec import Struct
+
+from rlprob.rating import elo
+from rlprob.rating.formulas import REFERENCE_K
+from rlprob.rating.types import Change
+from rlprob.text import Text, say
+
+_RECENT = 50
+_CAREERS = 400
+# Matchmaking holds most players near 50%, so a short run of results moves the win rate little.
+_PRIOR_MATCHES = 40
+
+
+class ProjectedPoint(Struct, frozen=True):
+    """`matches` from now: the median, and the band that holds 90% of the simulated careers."""
+
+    matches: int
+    low: float
+    rating: float
+    high: float
+
+
+class Projection(Struct, frozen=True):
+    points: tuple[ProjectedPoint, ...]
+    win_rate: float
+    summary: Text
+
+
+def project(
+    changes: Sequence[Change], matches: int = 100, win_rate: float | None = None
+) -> Projection:
+    """From the last of `changes`, against the opponents and with the modifiers seen lately.
+
+    Unless `win_rate` (0-1) is given, each career draws its own from what the results allow.
+    """
+    recent, draw = changes[-_RECENT:], random.Random(0)
+    modifiers = [
+        [change.modifier * REFERENCE_K / change.k for change in recent if change.result == result]
+        or [0.0]
+        for result in (0, 1)
+    ]
+    opponents = [change.opponent for change in recent[-10:]]
+    wins = sum(change.result for change in recent) + _PRIOR_MATCHES / 2
+    losses = len(recent) + _PRIOR_MATCHES - wins
+    rates = [
+        draw.betavariate(wins, losses) if win_rate is None else win_rate for _ in range(_CAREERS)
+    ]
+
+    def play(rating: float, rate: float) -> float:
+        result = draw.random() < rate
+        surprise = result - elo.expected_score(rating, draw.choice(opponents))
+        return rating + elo.k_factor(rating) * (
+            surprise + draw.choice(modifiers[result]) / REFERENCE_K
+        )
+
+    start = recent[-1].after
+    ratings, points = [start] * _CAREERS, [ProjectedPoint(0, start, start, start)]
+    for played in range(1, matches + 1):
+        ratings = [play(rating, rate) for rating, rate in zip(ratings, rates, strict=True)]
+        cuts = quantiles(ratings, n=20)
+        points.append(ProjectedPoint(played, cuts[0], cuts[9], cuts[-1]))
+    rate, last = wins / (wins + losses) if win_rate is None else win_rate, points[-1]
+    summary = say(
+        "Winning {rate:.0f}% against such opponents, after {matches} more matches you would be "
+        "near {rating:.0f} (90% band: {low:.0f} to {high:.0f}).",
+        rate=100.0 * rate,
+        matches=matches,
+        rating=last.rating,
+        low=last.low,
+        high=last.high,
+    )
+    return Projection(tuple(points), rate, summary)

@@ -1,0 +1,32 @@
+"""The podium card. It speaks of the local player alone, and only well."""
+
+from rlprob.history.record import MatchRecord
+from rlprob.review.match_review import review_match
+from rlprob.review.moments import clock_text
+from rlprob.review.types import ReviewedTouch
+from rlprob.snapshot import PodiumCard
+from rlprob.text import Text, say
+
+_LEAST_GAIN = 0.5
+
+
+def podium_card(record: MatchRecord) -> PodiumCard | None:
+    """`None` for a spectator, and when there is nothing to say."""
+    review = review_match(record)
+    if review.own is None:
+        return None
+    own = (touch for touch in review.touches if touch.seat == review.local_seat)
+    best = max(own, key=lambda touch: touch.gain, default=None)
+    moment = _best_moment(best) if best and best.gain >= _LEAST_GAIN else None
+    if moment is None and review.own.accuracy is None:
+        return None
+    return PodiumCard(accuracy=review.own.accuracy, best_moment=moment)
+
+
+def _best_moment(touch: ReviewedTouch) -> Text:
+    clock, gain = clock_text(touch), max(touch.gain, 1.0)
+    if touch.label == "brilliant":
+        return say("Brilliant goal at {clock} (+{gain:.0f}%)", clock=clock, gain=gain)
+    if touch.outcome == "goal":
+        return say("Your goal at {clock} (+{gain:.0f}%)", clock=clock, gain=gain)
+    return say("Your touch at {clock} (+{gain:.0f}%)", clock=clock, gain=gain)

@@ -1,0 +1,36 @@
+"""The review's fitted parameters, from models/review.json."""
+
+from functools import cache
+from importlib import resources
+
+import msgspec
+from msgspec import Struct
+
+from rlprob.match.events import Mode
+
+
+class EstimateModel(Struct, frozen=True, kw_only=True):
+    """MMR = intercept + weights · style. `margin` is half of the 90% interval."""
+
+    intercept: float
+    weights: tuple[float, ...]
+    margin: float
+
+
+class ModeModel(Struct, frozen=True, kw_only=True):
+    slope: float  # log-odds of winning a goal of lead
+    best_gains: tuple[float, ...]  # by zone
+    usual_losses: tuple[float, ...]  # points lost a touch, by zone
+    estimate: EstimateModel | None = None
+
+
+class ReviewModel(Struct, frozen=True, kw_only=True):
+    version: int = 1
+    decay: float
+    modes: dict[Mode, ModeModel]
+
+
+@cache
+def shipped_model() -> ReviewModel:
+    content = (resources.files("rlprob.models") / "review.json").read_bytes()
+    return msgspec.json.decode(content, type=ReviewModel)

@@ -1,0 +1,34 @@
+"""The pitch in nine zones, as the player who touches the ball sees it."""
+
+from typing import Literal
+
+from rlprob.text import Text, say
+
+HALF_LENGTH = 5120.0
+HALF_WIDTH = 4096.0
+
+Third = Literal["defence", "midfield", "attack"]
+THIRDS: tuple[Third, ...] = ("defence", "midfield", "attack")
+
+# A zone is 3 × third + lane: thirds from the player's own goal, lanes from their left.
+ZONE_NAMES: tuple[Text, ...] = (
+    say("in your left corner"),
+    say("in front of your goal"),
+    say("in your right corner"),
+    say("on the left of midfield"),
+    say("in the centre of midfield"),
+    say("on the right of midfield"),
+    say("on the left of the attack"),
+    say("in front of their goal"),
+    say("on the right of the attack"),
+)
+
+
+def zone_of(team: int, x: float, y: float) -> int:
+    # The game's axes are left-handed: facing +Y, +X is on the left.
+    facing = 1 - 2 * team
+    return 3 * _third_of(y * facing, HALF_LENGTH) + _third_of(-x * facing, HALF_WIDTH)
+
+
+def _third_of(position: float, half: float) -> int:
+    return (position >= -half / 3) + (position > half / 3)

@@ -1,0 +1,157 @@
+"""What a review says. Chances, gains and accuracies are percentages, 0-100."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rlprob.match.events import Mode, Score
+from rlprob.review.accuracy import evaluation
+from rlprob.text import Text, say
+
+TouchLabel = Literal[
+    "brilliant", "great", "best", "book", "forced", "inaccuracy", "miss", "mistake", "blunder"
+]
+PlayPhase = Literal["kickoff", "defence", "midfield", "attack", "last_minute", "overtime"]
+# What came next: a goal for or against, a touch by either side, or a stoppage.
+Outcome = Literal["goal", "conceded", "kept", "lost", "stopped"]
+
+POSITIVE: frozenset[TouchLabel] = frozenset({"brilliant", "great", "best"})
+NEGATIVE: frozenset[TouchLabel] = frozenset({"inaccuracy", "miss", "mistake", "blunder"})
+
+LABEL_NAMES: dict[TouchLabel, Text] = {
+    "brilliant": say("Brilliant"),
+    "great": say("Great"),
+    "best": say("Best"),
+    "book": say("Book"),
+    "forced": say("Forced"),
+    "inaccuracy": say("Inaccuracy"),
+    "miss": say("Miss"),
+    "mistake": say("Mistake"),
+    "blunder": say("Blunder"),
+}
+PHASE_NAMES: dict[PlayPhase, Text] = {
+    "kickoff": say("Kickoffs"),
+    "defence": say("Defence"),
+    "midfield": say("Midfield"),
+    "attack": say("Attack"),
+    "last_minute": say("Last minute"),
+    "overtime": say("Overtime"),
+}
+LIMITS = say(
+    "A review sees only touches. It cannot see rotation, positioning, boost or whiffs, so the "
+    "last player to touch the ball answers for what came next, even when the fault was elsewhere."
+)
+ESTIMATE_LIMITS = say(
+    "The estimated rating is a rough guess from the pace and height of the touches, mostly the "
+    "whole lobby's. Trust the range, not its middle, and do not rank players by it."
+)
+
+
+class ReviewedTouch(Struct, frozen=True, kw_only=True):
+    """`before` and `after` are the toucher's side's. An ordinary touch has no `label`.
+
+    `win` and `evaluation` (in goals) are the reviewed side's once the touch has played out.
+    `played` is seconds of game clock gone. `x` and `y` are the game's: blue attacks +Y.
+    """
+
+    t: float
+    played: int
+    clock: int
+    overtime: bool
+    score: Score
+    seat: int
+    name: str
+    team: int
+    x: float
+    y: float
+    z: float
+    before: float
+    after: float
+    accuracy: float
+    label: TouchLabel | None
+    phase: PlayPhase
+    outcome: Outcome
+    own_goal: bool
+    goal_chance: float  # of the toucher's side scoring within 3 s
+    denied_chance: float  # the same for the opponent's touch that this one stopped, or 0
+    win: float
+    evaluation: float
+
+    @property
+    def gain(self) -> float:
+        return self.after - self.before
+
+
+class RatingEstimate(Struct, frozen=True):
+    """The MMR of players whose touches look like these, with a 90% interval."""
+
+    rating: int
+    low: int
+    high: int
+
+
+class PlayerReview(Struct, frozen=True, kw_only=True):
+    """`accuracy` is `None`, and a phase is absent, with too few touches. `wpa` is in points."""
+
+    seat: int
+    name: str
+    team: int
+    local: bool
+    touches: int
+    accuracy: float | None
+    phases: dict[PlayPhase, float]
+    wpa: float
+    labels: dict[TouchLabel, int]
+    estimate: RatingEstimate | None
+
+
+class Budget(Struct, frozen=True, kw_only=True):
+    """For the reviewed side: touches + clock + kickoffs = result - prematch.
+
+    `clock` also takes what nobody played for: a forfeit, a leaver, a score found on joining.
+    With no winner, `result` is the last forecast.
+    """
+
+    prematch: float
+    touches: float
+    clock: float
+    kickoffs: float
+    result: float
+
+
+class ReviewPoint(Struct, frozen=True):
+    t: float
+    played: int
+    win: float
+
+
+class KeyMoment(Struct, frozen=True):
+    """`touch` indexes `Review.touches`."""
+
+    touch: int
+    sentence: Text
+
+
+class Review(Struct, frozen=True, kw_only=True):
+    """From the side of `team`. `team_accuracy` is (blue, orange); `goals` are (played, team)."""
+
+    match: str
+    mode: Mode
+    team: int
+    local_seat: int | None
+    score: Score
+    winner: int | None
+    players: tuple[PlayerReview, ...]
+    team_accuracy: tuple[float | None, float | None]
+    budget: Budget
+    touches: tuple[ReviewedTouch, ...]
+    curve: tuple[ReviewPoint, ...]
+    goals: tuple[tuple[int, int], ...]
+    slope: float
+
+    @property
+    def own(self) -> PlayerReview | None:
+        return next((player for player in self.players if player.local), None)
+
+    def edge_in_goals(self, win: float) -> float:
+        return evaluation(win, self.slope)
