@@ -1,0 +1,81 @@
+"""From the game's `PrimaryId` to the site's URLs."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import quote, urlsplit
+
+from rlprob.errors import RlprobError
+from rlprob.match.events import Player
+
+PROFILE_PATH = "/api/v2/rocket-league/standard/profile"
+HISTORY_PATH = "/api/v1/rocket-league/player-history/mmr"
+MAX_ID_LENGTH = 100
+
+_SLUGS = {
+    "steam": "steam",
+    "epic": "epic",
+    "ps4": "psn",
+    "ps5": "psn",
+    "xboxone": "xbl",
+    "switch": "switch",
+}
+_EPIC_ID = re.compile(r"[0-9a-fA-F]{32}")
+_HOST = re.compile(r"[\w.:-]+", re.ASCII)
+
+
+class Address(NamedTuple):
+    """`epic_id` is the account that a profile found by its Epic name must belong to."""
+
+    slug: str
+    id: str
+    epic_id: str | None = None
+
+    @property
+    def path(self) -> str:
+        return f"{PROFILE_PATH}/{self.slug}/{quote(self.id, safe='')}"
+
+
+def is_guest(player: Player) -> bool:
+    """A split-screen guest carries the id of the account that hosts them."""
+    fields = player.id.split("|")
+    return len(fields) == 3 and fields[2] != "0"
+
+
+def address_of(player: Player) -> Address | None:
+    """`None` for bots, guests, unknown platforms and names that no URL can carry."""
+    fields = player.id.split("|")
+    if len(fields) != 3 or is_guest(player):
+        return None
+    slug, account = _SLUGS.get(fields[0].lower()), fields[1]
+    url_id = account if slug == "steam" else player.name
+    if slug is None or not _is_one_segment(url_id):
+        return None
+    checkable = slug == "epic" and _EPIC_ID.fullmatch(account)
+    return Address(slug, url_id, account.lower() if checkable else None)
+
+
+def _is_one_segment(text: str) -> bool:
+    # Browsers resolve "." and ".." even when percent-encoded, so they would reach another path.
+    if text in (".", "..") or not text.strip() or len(text) > MAX_ID_LENGTH:
+        return False
+    return not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def checked_base_url(url: str) -> str:
+    """The site's address without its trailing slash."""
+    try:
+        parts = urlsplit(url)
+        usable = (
+            parts.scheme in ("http", "https")
+            and _HOST.fullmatch(parts.hostname or "")
+            and parts.port != 0
+            and not re.search(r"[?#@\\\s]", url)
+        )
+    except ValueError:
+        usable = False
+    if not usable:
+        raise RlprobError(
+            f"{url!r} is not a tracker address. Give one like http://127.0.0.1:8000, "
+            "with no query or password."
+        )
+    return url.rstrip("/")

@@ -1,0 +1,112 @@
+"""The handle on the process that drives the browser.
+
+Playwright runs in a child, so that its import, its memory and its hangs stay out of the app. The
+two speak JSON lines, and the child ends when its input does: also when the app is killed.
+"""
+
+import contextlib
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+
+import msgspec
+import psutil
+from msgspec import Struct
+
+from rlprob.players.replies import Reply
+
+TABS = 3
+CLOSE_SECONDS = 5.0
+
+
+class Fetch(Struct, frozen=True):
+    ticket: int
+    url: str
+    seconds: float
+
+
+class Started(Struct, frozen=True, tag=True):
+    pass
+
+
+class Fetched(Struct, frozen=True, tag=True):
+    ticket: int
+    reply: Reply
+
+
+class Stopped(Struct, frozen=True, tag=True):
+    reason: str
+
+
+Report = Started | Fetched | Stopped
+
+
+class Browser:
+    """Reports arrive on a thread of its own, and the last one is always `Stopped`."""
+
+    def __init__(
+        self, host: str, programs: Sequence[str], on_report: Callable[["Browser", Report], None]
+    ) -> None:
+        command = [sys.executable, "-P", "-m", "rlprob.players.browser_process", host, *programs]
+        flags, group = 0, None
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        else:
+            group = 0  # Ctrl+C is for the app, which then closes the browser in order
+        self._child = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            creationflags=flags,
+            process_group=group,
+        )
+        self._on_report = on_report
+        self._family: set[psutil.Process] = set()
+        threading.Thread(target=self._listen, name="browser-reports", daemon=True).start()
+
+    def fetch(self, order: Fetch) -> None:
+        assert self._child.stdin is not None
+        with contextlib.suppress(OSError):  # a dead child is reported by `_listen`
+            self._child.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._child.stdin.flush()
+
+    def close(self) -> None:
+        assert self._child.stdin is not None
+        self._note_family()
+        with contextlib.suppress(OSError):
+            self._child.stdin.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._child.wait(CLOSE_SECONDS)
+        self._note_family()
+        for process in self._family:
+            with contextlib.suppress(psutil.Error):  # psutil guards against a reused id
+                process.kill()
+        self._child.kill()
+        self._child.wait()
+
+    def _note_family(self) -> None:
+        """Once the child has died, its descendants can no longer be found through it."""
+        if self._child.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                descendants = psutil.Process(self._child.pid).children(recursive=True)
+                self._family = self._family.union(descendants)
+
+    def _listen(self) -> None:
+        assert self._child.stdout is not None
+        decoder: msgspec.json.Decoder[Report] = msgspec.json.Decoder(Report)
+        last = Stopped("it ended unexpectedly")
+        with self._child.stdout as lines:
+            for line in lines:
+                try:
+                    report = decoder.decode(line)
+                except (msgspec.DecodeError, ValueError):
+                    continue
+                if isinstance(report, Stopped):
+                    last = report
+                    break
+                if isinstance(report, Started):
+                    self._note_family()
+                self._on_report(self, report)
+        self._on_report(self, last)

@@ -1,0 +1,124 @@
+"""The site's replies, and its refusals, kept for ten minutes across restarts."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from rlprob.files import write_atomically
+from rlprob.home import Home
+from rlprob.players.address import Address
+from rlprob.players.replies import MAX_NESTING, MAX_REPLY_BYTES, nesting
+from rlprob.players.stats import PlayerStats
+
+KEEP_SECONDS = 600.0
+MAX_ENTRIES = 60
+VERSION = 1
+
+Part = Literal["profile", "sessions", "history"]
+
+log = logging.getLogger(__name__)
+
+
+class Entry(Struct, frozen=True):
+    """`missing` are the parts still to be asked for."""
+
+    stats: PlayerStats
+    site_id: int | None = None
+    missing: tuple[Part, ...] = ()
+
+
+class Refusal(Struct, frozen=True):
+    kind: Literal["blocked", "rate_limited"]
+    at: float
+    seconds: float
+
+
+class _Stored(Struct):
+    version: int
+    entries: dict[str, Entry] = {}
+    refusals: dict[str, Refusal] = {}
+
+
+class ReplyCache:
+    """Only ever a convenience: a file that cannot be read or written leaves it in memory."""
+
+    def __init__(self, home: Home, base_url: str, clock: Callable[[], float] = time.time) -> None:
+        self._path = home.cache / "lookups.json"
+        self._base_url = base_url
+        self._clock = clock
+        self._stored = self._load()
+        self.prune()
+
+    def get(self, address: Address) -> Entry | None:
+        entry = self._stored.entries.get(self._key(address))
+        return entry if entry and self._left(entry.stats.fetched_at, KEEP_SECONDS) else None
+
+    def put(self, address: Address, entry: Entry) -> None:
+        self._stored.entries[self._key(address)] = entry
+        self._drop_expired()
+        self._save()
+
+    def refusal(self) -> Refusal | None:
+        """The refusal still in force, with the seconds that it has left."""
+        refusal = self._stored.refusals.get(self._base_url)
+        left = self._left(refusal.at, refusal.seconds) if refusal else 0
+        return Refusal(refusal.kind, self._clock(), left) if refusal and left else None
+
+    def set_refusal(self, refusal: Refusal | None) -> None:
+        if refusal is None:
+            self._stored.refusals.pop(self._base_url, None)
+        else:
+            self._stored.refusals[self._base_url] = refusal
+        self._save()
+
+    def prune(self) -> None:
+        if self._drop_expired():
+            self._save()
+
+    def _key(self, address: Address) -> str:
+        whose = f"{self._base_url}{address.path} {address.epic_id}"
+        return hashlib.sha256(whose.encode()).hexdigest()[:32]
+
+    def _left(self, since: float, seconds: float) -> float:
+        # A stamp from the future means that the clock was set back, and its age is unknown.
+        age = self._clock() - since
+        return seconds - age if 0 <= age < seconds else 0
+
+    def _drop_expired(self) -> bool:
+        old = self._stored
+        fresh = [
+            (key, entry)
+            for key, entry in old.entries.items()
+            if self._left(entry.stats.fetched_at, KEEP_SECONDS)
+        ]
+        fresh.sort(key=lambda item: item[1].stats.fetched_at)
+        refusals = {
+            url: each for url, each in old.refusals.items() if self._left(each.at, each.seconds)
+        }
+        self._stored = _Stored(VERSION, dict(fresh[-MAX_ENTRIES:]), refusals)
+        return self._stored != old
+
+    def _load(self) -> _Stored:
+        try:
+            with self._path.open("rb") as file:
+                content = file.read(MAX_REPLY_BYTES)
+            if nesting(content) <= MAX_NESTING:
+                stored = msgspec.json.decode(content, type=_Stored)
+                if stored.version == VERSION:
+                    return stored
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, msgspec.DecodeError) as error:
+            log.warning("Ignoring the look-up cache: %s", error)
+        return _Stored(VERSION)
+
+    def _save(self) -> None:
+        try:
+            write_atomically(self._path, msgspec.json.encode(self._stored))
+        except OSError as error:
+            log.warning("Could not save the look-up cache: %s", error)

@@ -1,0 +1,138 @@
+"""Requests in flight, and the life of the browser that carries them."""
+
+import logging
+import time
+from collections.abc import Callable
+from itertools import count
+from typing import Generic, TypeVar
+from urllib.parse import urlsplit
+
+from rlprob.players.browser import TABS, Browser, Fetch, Fetched, Report, Started
+from rlprob.players.installed import installed_browsers
+from rlprob.players.pacing import Timing
+from rlprob.players.replies import Reply
+from rlprob.text import Text, say
+
+NO_BROWSER = say(
+    "Look-ups need Microsoft Edge, Google Chrome or Chromium. Install one of them, "
+    "or turn look-ups off."
+)
+BROWSER_FAILED = say(
+    "The browser for look-ups would not start. Update or reinstall Edge, Chrome or Chromium, "
+    "or turn look-ups off."
+)
+BROWSER_CRASHED = say("The browser for look-ups stopped. It will be started again.")
+
+Job = TypeVar("Job")
+
+log = logging.getLogger(__name__)
+
+
+class Fetcher(Generic[Job]):
+    """Used from one thread, onto which `post` must move the browser's reports.
+
+    Every job is answered once, through `on_reply`, whatever becomes of the browser.
+    """
+
+    def __init__(
+        self,
+        base_url: str,
+        timing: Timing,
+        post: Callable[[Callable[[], None]], None],
+        on_reply: Callable[[Job, Reply], None],
+    ) -> None:
+        self._base_url = base_url
+        self._timing = timing
+        self._post = post
+        self._on_reply = on_reply
+        self._browser: Browser | None = None
+        self._started = False
+        self._launched_at = self._used_at = 0.0
+        self._tickets = count()
+        self._in_flight: dict[int, tuple[Job, float]] = {}
+        self.problem: Text | None = None
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [job for job, _ in self._in_flight.values()]
+
+    @property
+    def room(self) -> int:
+        """Nothing is handed to a browser that is starting, so a refusal finds no queue in it."""
+        return TABS - len(self._in_flight) if self._started else 0
+
+    @property
+    def unusable(self) -> bool:
+        return self.problem in (NO_BROWSER, BROWSER_FAILED)
+
+    @property
+    def due_at(self) -> float | None:
+        """When the browser is to be closed, for being stuck or idle, unless it reports before."""
+        if self._browser is None:
+            return None
+        if not self._started:
+            return self._launched_at + self._timing.launch
+        if self._in_flight:
+            oldest = min(sent_at for _, sent_at in self._in_flight.values())
+            return oldest + self._timing.request + self._timing.stuck
+        return self._used_at + self._timing.idle
+
+    def start(self) -> None:
+        if self._browser is not None or self.unusable:
+            return
+        programs = installed_browsers()
+        if not programs:
+            self.problem = NO_BROWSER
+            return
+        try:
+            self._browser = Browser(
+                urlsplit(self._base_url).hostname or "",
+                programs,
+                lambda browser, report: self._post(lambda: self._take(browser, report)),
+            )
+        except OSError as error:
+            log.warning("The look-up browser would not start: %s", error)
+            self.problem = BROWSER_FAILED
+        self._launched_at = self._used_at = time.monotonic()
+
+    def send(self, job: Job, path: str) -> None:
+        assert self._browser is not None
+        ticket = next(self._tickets)
+        self._used_at = time.monotonic()
+        self._in_flight[ticket] = job, self._used_at
+        self._browser.fetch(Fetch(ticket, self._base_url + path, self._timing.request))
+
+    def play_goes_on(self) -> None:
+        """Keep the browser open, and give one that failed or was missing another chance."""
+        self._used_at = time.monotonic()
+        self.problem = None
+
+    def close_if_due(self) -> None:
+        if self.due_at is not None and time.monotonic() >= self.due_at:
+            self._lose("it did not answer in time")
+
+    def close(self) -> None:
+        browser, self._browser, self._started = self._browser, None, False
+        self._in_flight.clear()
+        if browser is not None:
+            browser.close()
+
+    def _take(self, browser: Browser, report: Report) -> None:
+        if browser is not self._browser:
+            return
+        if isinstance(report, Started):
+            self._started = True
+        elif isinstance(report, Fetched):
+            self.problem = None
+            self._on_reply(self._in_flight.pop(report.ticket)[0], report.reply)
+        else:
+            self._lose(report.reason)
+
+    def _lose(self, reason: str) -> None:
+        jobs = self.jobs
+        if jobs or not self._started:
+            log.warning("The look-up browser stopped: %s", reason)
+            self.problem = BROWSER_CRASHED if self._started else BROWSER_FAILED
+        self.close()
+        for job in jobs:
+            self._on_reply(job, Reply())

@@ -1,0 +1,72 @@
+"""When the site may be asked: deadlines, its refusals, and backing off from its faults."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+from rlprob.players.cache import Part
+from rlprob.text import Text, say
+
+BLOCKED = say(
+    "tracker.gg refused the look-ups, so they have stopped. The forecast goes on without them."
+)
+RATE_LIMITED = say("tracker.gg asked for a pause. Look-ups will resume by themselves.")
+SITE_FAULT = say("tracker.gg is not answering. Look-ups will be tried again.")
+
+
+@dataclass(frozen=True)
+class Timing:
+    """In seconds."""
+
+    request: float = 10.0
+    stuck: float = 10.0  # past a request's deadline, before the browser itself is given up
+    launch: float = 60.0
+    player: float = 150.0  # for all of one player's look-up, pauses included
+    first_backoff: float = 1.0
+    longest_backoff: float = 180.0
+    idle: float = 15 * 60.0  # two matches with no new lobby: play has stopped
+
+
+class Pacing:
+    """Times are on the monotonic clock.
+
+    Each part backs off by itself, so that failing sessions never cost the next lobby its MMR.
+    """
+
+    def __init__(self, timing: Timing) -> None:
+        self._timing = timing
+        self._faults: Counter[Part] = Counter()
+        self._backoff_until: dict[Part, float] = {}
+        self.paused_until = -math.inf
+        self.blocked = False
+
+    def opens_at(self, part: Part) -> float:
+        if self.blocked:
+            return math.inf
+        waits = (self._backoff_until.get(each, -math.inf) for each in (part, "profile"))
+        return max(self.paused_until, *waits)
+
+    def answered(self, part: Part) -> None:
+        self._faults[part] = 0
+        self._backoff_until.pop(part, None)
+
+    def failed(self, part: Part, now: float) -> None:
+        self._faults[part] += 1
+        wait = self._timing.first_backoff * 2 ** min(self._faults[part] - 1, 20)
+        self._backoff_until[part] = now + min(wait, self._timing.longest_backoff)
+
+    def pause(self, until: float) -> None:
+        self.paused_until = max(self.paused_until, until)
+
+    def forgive(self) -> None:
+        """The player asked to try again. A pause that the site asked for still holds."""
+        self.blocked = False
+        self._faults.clear()
+        self._backoff_until.clear()
+
+    def notice(self, now: float) -> Text | None:
+        if self.blocked:
+            return BLOCKED
+        if now < self.paused_until:
+            return RATE_LIMITED
+        return SITE_FAULT if self._faults["profile"] > 1 else None
