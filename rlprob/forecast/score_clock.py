@@ -38,7 +38,7 @@ def _margin_chance(ours: tuple[float, ...], theirs: tuple[float, ...], margin: i
     """P(our goals - their goals = margin)."""
     if margin < 0:
         ours, theirs, margin = theirs, ours, -margin
-    return sum(a * b for a, b in zip(ours[margin:], theirs, strict=False))
+    return sum(map(float.__mul__, ours[margin:], theirs))
 
 
 def _chance_of_at_least(ours: tuple[float, ...], theirs: tuple[float, ...], margin: int) -> float:
@@ -50,7 +50,15 @@ def _chance_of_at_least(ours: tuple[float, ...], theirs: tuple[float, ...], marg
     return total
 
 
-def win_chance(rate: float, share: float, lead: int, seconds_left: float, overtime: bool) -> float:
+@lru_cache(maxsize=1024)
+def win_chance(
+    rate: float,
+    share: float,
+    lead: int,
+    seconds_left: float,
+    overtime: bool,
+    seconds_at_zero: float = SECONDS_AT_ZERO,
+) -> float:
     """P(ahead at the end) + P(level) × `share`, for the side that scores `share` of the goals.
 
     After the clock's last second there is room for one more goal, which ends the play.
@@ -59,7 +67,7 @@ def win_chance(rate: float, share: float, lead: int, seconds_left: float, overti
         return share if lead == 0 else float(lead > 0)
     ours = _poisson(rate * share * seconds_left)
     theirs = _poisson(rate * (1 - share) * seconds_left)
-    late_goal = 1 - math.exp(-rate * SECONDS_AT_ZERO)
+    late_goal = 1 - math.exp(-rate * seconds_at_zero)
     pegged_back = late_goal * (1 - share) * (1 - share)
     return (
         _chance_of_at_least(ours, theirs, 2 - lead)
@@ -70,24 +78,32 @@ def win_chance(rate: float, share: float, lead: int, seconds_left: float, overti
 
 
 @lru_cache(maxsize=256)
-def solve_share(rate: float, prematch: float) -> float:
+def solve_share(
+    rate: float,
+    prematch: float,
+    seconds: float = REGULATION_SECONDS,
+    seconds_at_zero: float = SECONDS_AT_ZERO,
+) -> float:
     """The share of the goals at which 0-0 at kickoff gives back `prematch`."""
     if prematch == 0.5:
         return 0.5
     low, high = 0.0, 1.0
     for _ in range(45):
         share = (low + high) / 2
-        if win_chance(rate, share, 0, REGULATION_SECONDS, False) < prematch:
+        if win_chance(rate, share, 0, seconds, False, seconds_at_zero) < prematch:
             low = share
         else:
             high = share
     return (low + high) / 2
 
 
-def share_with_headcounts(share: float, ours: int, theirs: int) -> float:
+def headcount_edge(ours: int, theirs: int) -> float:
     """An empty side counts as half a player, since its player may yet rejoin."""
-    edge = math.pow(max(ours, 0.5) / max(theirs, 0.5), SHORT_HANDED_POWER)
-    return share * edge / (share * edge + 1 - share)
+    return math.pow(max(ours, 0.5) / max(theirs, 0.5), SHORT_HANDED_POWER)
+
+
+def times_odds(chance: float, factor: float) -> float:
+    return chance if factor == 1 else chance * factor / (chance * factor + 1 - chance)
 
 
 def never_certain(chance: float) -> float:

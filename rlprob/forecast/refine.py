@@ -1,0 +1,73 @@
+"""Corrections to score and clock: who is playing better, and how fast the goals come."""
+
+import math
+
+from msgspec import Struct
+
+from rlprob.forecast.score_clock import GOALS_PER_MATCH, SECONDS_AT_ZERO
+from rlprob.forecast.touch_features import habits, relative_level
+from rlprob.forecast.touch_play import Play, Tally, clamp
+from rlprob.match.events import MODES, REGULATION_SECONDS, Mode
+
+# Each stat's usual spread, so that one prior suits every weight.
+STAT_SPREADS = {
+    "goals": 0.007,
+    "shots": 0.009,
+    "saves": 0.0055,
+    "chances_made": 0.0063,
+    "territory": 0.053,
+    "possession": 0.066,
+    "aerials": 0.068,
+    "hit_speed": 116.0,
+}
+NO_STATS = (0.0,) * len(STAT_SPREADS)
+
+# Totals are divided by the seconds played plus this, so that the first minute says little.
+SETTLING_SECONDS = 150.0
+LARGEST_TILT = 0.4
+LULL_SECONDS = 10.0
+
+
+def match_stats(play: Play) -> tuple[float, ...]:
+    """Blue's minus orange's, in usual spreads."""
+
+    def of(team: Tally) -> list[float]:
+        totals = (team.goals, team.shots, team.saves, team.danger, team.territory, team.possession)
+        return [*(total / (play.seconds + SETTLING_SECONDS) for total in totals), *habits(team)]
+
+    sides = zip(*map(of, play.teams), STAT_SPREADS.values(), strict=True)
+    return tuple(clamp((blue - orange) / spread, -4.0, 4.0) for blue, orange, spread in sides)
+
+
+class Refinement(Struct, frozen=True):
+    """Log-odds of scoring the next goal for each of the `match_stats`, with their errors.
+
+    Only the fraction `trust` of that tilt is applied.
+    """
+
+    weights: dict[Mode, tuple[float, ...]]
+    errors: dict[Mode, tuple[float, ...]]
+    trust: float
+
+    def tilt(self, mode: Mode, stats: tuple[float, ...]) -> float:
+        full = sum(weight * stat for weight, stat in zip(self.weights[mode], stats, strict=True))
+        return clamp(self.trust * full, -LARGEST_TILT, LARGEST_TILT)
+
+
+class Tempo(Struct, frozen=True):
+    """How fast goals come."""
+
+    goals_per_match: dict[Mode, float]
+    seconds_at_zero: dict[Mode, float]
+    per_level: float = 0.0  # change in the log of the rate for each step of `relative_level`
+    lull: float = 0.0  # the share of goals missing from the first seconds after a kickoff
+
+    def rate(self, mode: Mode, level: float | None) -> float:
+        lift = math.exp(self.per_level * relative_level(mode, level))
+        return self.goals_per_match[mode] * lift / REGULATION_SECONDS
+
+    def useful_seconds(self, clock: int, since_kickoff: float) -> float:
+        return clock - self.lull * clamp(LULL_SECONDS - since_kickoff, 0.0, clock)
+
+
+BASIC_TEMPO = Tempo(GOALS_PER_MATCH, dict.fromkeys(MODES, SECONDS_AT_ZERO))
