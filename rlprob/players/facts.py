@@ -29,8 +29,8 @@ def _row(player: Player, info: MatchInfo, lobby: Lobby, met: Met) -> LobbyRow:
     stats = lobby.stats.get(player.seat)
     ranked = stats.playlists.get(RANKED_PLAYLISTS[info.mode]) if stats else None
     shown = ranked or PlaylistStats()
-    # The log's rating is that of the playlist queued for, which is this one only when ranked.
-    from_log = lobby.own_mmr if local and (info.ranked or not _anyone_rated(lobby)) else None
+    # The log's rating is that of the playlist queued for, and casual's is on another scale.
+    from_log = lobby.own_mmr if local and info.ranked else None
     mmr = shown.mmr if from_log is None else from_log
     together, against = (None, None) if local or player.bot else met.get(player.id, (None, None))
     return LobbyRow(
@@ -43,10 +43,6 @@ def _row(player: Player, info: MatchInfo, lobby: Lobby, met: Met) -> LobbyRow:
         together=together if together and any(together) else None,
         against=against if against and any(against) else None,
     )
-
-
-def _anyone_rated(lobby: Lobby) -> bool:
-    return any(stats.playlists for stats in lobby.stats.values())
 
 
 def _facts(

@@ -1,0 +1,201 @@
+"use strict";
+
+const RECONNECT_MS = 1000;
+const STALE_MS = 3000; // a blip does not blank the page, but an old number must not stay on it
+const RESULT_MS = 20000;
+
+const WORDS = {
+  en: {
+    chance: "Win chance",
+    blueToWin: "Blue to win",
+    final: "Final",
+    byForfeit: "By forfeit",
+    victory: "Victory",
+    defeat: "Defeat",
+    winners: ["Blue wins", "Orange wins"],
+    noResult: "No result",
+    overtime: "OT",
+    tonight: "Tonight",
+    atKickoff: (percent) => `${percent}% at kickoff`,
+    record: (wins, losses) => `${wins} W – ${losses} L`,
+    winStreak: (count) => `${count} wins in a row`,
+    lossStreak: (count) => `${count} losses in a row`,
+    expected: (wins) => `${wins.toFixed(1)} wins expected`,
+    labels: {
+      short_handed: "Short-handed",
+      opponents_short_handed: "Opponents short-handed",
+      late_join: "Joined late",
+      assumes_standard_rules: "Assumes standard rules",
+    },
+  },
+  fr: {
+    chance: "Chances de victoire",
+    blueToWin: "Chances des Bleus",
+    final: "Score final",
+    byForfeit: "Par forfait",
+    victory: "Victoire",
+    defeat: "Défaite",
+    winners: ["Victoire bleue", "Victoire orange"],
+    noResult: "Sans résultat",
+    overtime: "Prol.",
+    tonight: "Ce soir",
+    atKickoff: (percent) => `${percent}\u00a0% au coup d’envoi`,
+    record: (wins, losses) => `${wins} V – ${losses} D`,
+    winStreak: (count) => `${count} victoires de suite`,
+    lossStreak: (count) => `${count} défaites de suite`,
+    expected: (wins) =>
+      `${wins.toFixed(1).replace(".", ",")} ${wins < 2 ? "victoire attendue" : "victoires attendues"}`,
+    labels: {
+      short_handed: "En infériorité",
+      opponents_short_handed: "Adversaires en infériorité",
+      late_join: "Rejoint en cours",
+      assumes_standard_rules: "Règles standard supposées",
+    },
+  },
+};
+
+const options = new URLSearchParams(location.search);
+const switchedOn = (name, otherwise) =>
+  options.has(name) ? !["0", "false", "no", "off"].includes(options.get(name)) : otherwise;
+const language = (options.get("lang") || navigator.language).toLowerCase().startsWith("fr") ? "fr" : "en";
+const words = WORDS[language];
+const calm = switchedOn("calm", false);
+const numberOnly = options.get("layout") === "number";
+const showsSession = switchedOn("session", !numberOnly);
+
+const EMPTY = { forecast: null, result: null, session: null, beforeGoal: null };
+let state = EMPTY;
+let resultTimer, staleTimer;
+
+const element = (id) => document.getElementById(id);
+const percent = (probability) => Math.min(99, Math.max(1, Math.round(100 * probability)));
+const signed = (value) => (value > 0 ? `+${value}` : value < 0 ? `−${-value}` : "±0");
+const winOf = (forecast) => (calm && Number.isFinite(forecast.calm_win) ? forecast.calm_win : forecast.win);
+const numbers = (...values) => values.every(Number.isFinite);
+const isDecided = (result) => [0, 1].includes(result.winner);
+const hasBoard = (line) =>
+  [0, 1].includes(line.team) && Array.isArray(line.score) && numbers(line.score[0], line.score[1]);
+
+function write(texts) {
+  for (const [id, text] of Object.entries(texts)) {
+    if (element(id).textContent !== String(text)) element(id).textContent = text;
+  }
+}
+
+// The state after a line. One that is unknown or incomplete changes nothing.
+function after(line) {
+  const { forecast, result } = state;
+  if (line.type === "forecast" && hasBoard(line) && numbers(line.win, line.clock, line.prematch)) {
+    if (line.phase === "ended") return state; // the result line speaks for the end
+    const sameSide = forecast?.match === line.match && forecast.team === line.team;
+    const scored = sameSide && String(forecast.score) !== String(line.score);
+    const stillShown = sameSide && ["goal", "replay", "countdown"].includes(line.phase);
+    const beforeGoal = scored ? winOf(forecast) : stillShown ? state.beforeGoal : null;
+    return { ...state, forecast: line, result: null, beforeGoal };
+  }
+  if (line.type === "result" && hasBoard(line)) {
+    clearTimeout(resultTimer);
+    resultTimer = setTimeout(() => state.result && show({ ...EMPTY, session: state.session }), RESULT_MS);
+    return { ...state, forecast: forecast?.match === line.match ? forecast : null, result: line };
+  }
+  if (line.type === "session" && numbers(line.wins, line.losses, line.streak, line.expected_wins)) {
+    return { ...state, session: line };
+  }
+  if (line.type === "status" && line.code !== "match" && !result) return { ...state, forecast: null };
+  return state;
+}
+
+function show(next) {
+  state = next;
+  const { forecast, result, session } = state;
+  const board = result ?? forecast;
+  element("match").hidden = !board;
+  element("session").hidden = !(showsSession && session && session.wins + session.losses > 0);
+  element("panel").hidden = element("match").hidden && element("session").hidden;
+  if (session) showSession(session);
+  if (!board) return;
+  element("panel").classList.toggle("orange", board.team === 1);
+  element("panel").classList.toggle("ended", Boolean(result));
+  element("bar").classList.toggle("void", Boolean(result) && !isDecided(result));
+  write({
+    mode: board.mode ?? "",
+    ours: board.score[board.team],
+    theirs: board.score[1 - board.team],
+    kickoff: forecast ? words.atKickoff(percent(forecast.prematch)) : "",
+  });
+  const labels = Array.isArray(forecast?.labels) ? forecast.labels : [];
+  if (result) showResult(result, labels);
+  else showForecast(forecast, labels);
+}
+
+function showForecast(forecast, labels) {
+  const win = percent(winOf(forecast));
+  const seconds = Math.max(0, Math.round(forecast.clock));
+  const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  const swing = state.beforeGoal === null ? 0 : win - percent(state.beforeGoal);
+  write({
+    caption: labels.includes("spectating") ? words.blueToWin : words.chance,
+    number: win,
+    unit: "%",
+    swing: swing ? signed(swing) : "",
+    clock: forecast.overtime ? `${words.overtime} +${clock}` : clock,
+    label: Object.entries(words.labels).find(([label]) => labels.includes(label))?.[1] ?? "",
+  });
+  element("swing").classList.toggle("down", swing < 0);
+  element("share").style.setProperty("--win", win);
+}
+
+function showResult(result, labels) {
+  const decided = isDecided(result);
+  const won = result.winner === result.team;
+  let outcome = won ? words.victory : words.defeat;
+  if (!decided) outcome = words.noResult;
+  else if (labels.includes("spectating")) outcome = words.winners[result.winner];
+  write({
+    caption: result.ending === "forfeit" ? words.byForfeit : words.final,
+    number: outcome,
+    unit: "",
+    swing: "",
+    clock: "",
+    label: "",
+  });
+  element("number").classList.toggle("long", outcome.length > 8);
+  element("share").style.setProperty("--win", decided ? 100 * won : 50);
+}
+
+function showSession({ wins, losses, streak, expected_wins, mmr_change }) {
+  const changes = Object.entries(mmr_change ?? {}).filter(([, change]) => Number.isFinite(change));
+  const each = changes.sort().map(([mode, change]) => `${mode} ${signed(Math.round(change))}`);
+  write({
+    tonight: words.tonight,
+    record: words.record(wins, losses),
+    streak: streak > 1 ? words.winStreak(streak) : streak < -1 ? words.lossStreak(-streak) : "",
+    expected: words.expected(expected_wins),
+    mmr: each.length ? `MMR ${each.join(" · ")}` : "",
+  });
+}
+
+function connect() {
+  const socket = new WebSocket(`ws://${location.host}/feed`);
+  socket.onopen = () => {
+    state = EMPTY; // the feed begins with all that still holds
+  };
+  socket.onmessage = ({ data }) => {
+    clearTimeout(staleTimer);
+    staleTimer = undefined;
+    show(after(JSON.parse(data)));
+  };
+  socket.onclose = () => {
+    staleTimer ??= setTimeout(() => show(EMPTY), STALE_MS);
+    setTimeout(connect, RECONNECT_MS);
+  };
+}
+
+const root = document.documentElement;
+root.lang = language;
+root.classList.toggle("colour-blind", options.get("palette") === "colour-blind");
+root.classList.toggle("number", numberOnly);
+root.classList.toggle("screen", switchedOn("screen", false));
+root.style.setProperty("--scale", Math.min(400, Math.max(50, Number(options.get("scale")) || 100)) / 100);
+show(EMPTY);
+connect();
