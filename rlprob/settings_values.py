@@ -54,3 +54,10 @@ def expectation(name: str, value: object) -> Text:
         case inspect.StrType():
             return say("Use text in double quotes.")
     return say("Use null, or two numbers from 0 to 1 in square brackets.")
+
+
+def limits(name: str) -> tuple[int, int]:
+    """The lowest and highest value of a setting that is a whole number."""
+    kind = inspect.type_info(_TYPES[name])
+    assert isinstance(kind, inspect.IntType) and kind.ge is not None and kind.le is not None
+    return kind.ge, kind.le

@@ -25,7 +25,11 @@ _LOGIN = re.compile(
     r"HandleLocalPlayerLoginStatusChanged PlayerName=.* PlayerID=(\S*) "
     r"LoginStatus=(\w+) IsPrimary=(\w+)"
 )
-_MU = re.compile(r"Post-divide PartyLeaderMMR: (-?\d{1,3}(?:\.\d+)?)\s*$")
+_CREATED = re.compile(r"OnPartyCreated bWasSuccessful=\(True\) InPartyId:'([^']*)'")
+_JOINED = re.compile(r"HandleJoinLobby bWasSuccessful=\(True\) LobbyUID:'([^']*)'")
+_NEW_LEADER = re.compile(r"OnPartyLeaderChanged NewLeader=(\S+)")
+_DISBANDED = ("Back down to one player", "Party Time out occurred", "HandleLobbyDestroyed")
+_MU = re.compile(r"(Pre|Post)-divide PartyLeaderMMR: (-?\d{1,3}(?:\.\d+)?)\s*$")
 _PLAYLISTS = re.compile(r"StartMatchmaking at .* for playlists ([\d, ]{1,200}) on game server")
 _PARTY = re.compile(r"PreferredRegions.*GetOrderedPartyMemberIDs\(\)\.Length=\((\d{1,2})\)")
 _GUID = re.compile(r"MatchGUID: ([0-9A-Fa-f]{32})")
@@ -34,6 +38,7 @@ _GUID = re.compile(r"MatchGUID: ([0-9A-Fa-f]{32})")
 @dataclass(frozen=True)
 class _Queue:
     began: float
+    leading: bool
     mu: float | None = None
     playlists: tuple[int, ...] | None = None
     party_size: int | None = None
@@ -47,6 +52,8 @@ class LogFacts:
 
     account: str = ""
     _queue: _Queue | None = None
+    _leading: bool = False
+    _own_party: int | None = None  # a checksum of the id of the party that the player made
 
     def for_match(self, match_id: str) -> "LogFacts":
         """Without a queue that led to another match: the log lags, so its last may be stale."""
@@ -60,14 +67,11 @@ class LogFacts:
         return self._queue.party_size if self._queue and self._queue.servers_joined <= 1 else None
 
     def own_mmr(self, playlist: int | None) -> float | None:
-        """The log gives the party leader's rating, averaged over the playlists queued for.
-
-        No known line says who leads, so only a party of one proves that it is the player's own.
-        """
+        """The log gives the party leader's rating, averaged over the playlists queued for."""
         queue = self._queue
-        if not queue or self.party_size != 1 or queue.playlists != (playlist,) or not queue.mu:
+        if not (queue and queue.mu and self.party_size and queue.playlists == (playlist,)):
             return None
-        return queue.mu * 20 + 100
+        return queue.mu * 20 + 100 if self.party_size == 1 or queue.leading else None
 
 
 class GameLog:
@@ -120,30 +124,40 @@ class GameLog:
 
 def _after(facts: LogFacts, seconds: float, channel: str, text: str) -> LogFacts:
     queue = facts._queue
-    if channel == "Party" and (login := _LOGIN.match(text)) and login[3] == "True":
-        account = login[1] if login[2] == "LS_LoggedIn" else ""
-        return facts if account == facts.account else LogFacts(account)
+    if channel == "Party":
+        return _after_party(facts, text)
     if channel == "Matchmaking":
-        queue = _after_matchmaking(queue, seconds, text)
+        queue = _after_matchmaking(queue, _Queue(seconds, facts._leading), text)
     elif queue and channel == "DevNet" and text.startswith("Welcomed by server"):
         expired = not queue.servers_joined and seconds - queue.began > LONGEST_QUEUE_SECONDS
         queue = None if expired else replace(queue, servers_joined=queue.servers_joined + 1)
     elif queue and queue.servers_joined == 1 and not queue.match_id and (guid := _GUID.match(text)):
         queue = replace(queue, match_id=guid[1].upper())
-    return LogFacts(facts.account, queue)
+    return replace(facts, _queue=queue)
 
 
-def _after_matchmaking(queue: _Queue | None, seconds: float, text: str) -> _Queue | None:
+def _after_party(facts: LogFacts, text: str) -> LogFacts:
+    if (login := _LOGIN.match(text)) and login[3] == "True":
+        account = login[1] if login[2] == "LS_LoggedIn" else ""
+        return facts if account == facts.account else LogFacts(account)
+    if created := _CREATED.match(text):
+        return replace(facts, _leading=True, _own_party=zlib.crc32(created[1].encode()))
+    if (joined := _JOINED.match(text)) and zlib.crc32(joined[1].encode()) != facts._own_party:
+        return LogFacts(facts.account)
+    if leader := _NEW_LEADER.match(text):
+        return replace(facts, _leading=leader[1] == facts.account)
+    return replace(facts, _leading=False, _own_party=None) if text.startswith(_DISBANDED) else facts
+
+
+def _after_matchmaking(queue: _Queue | None, fresh: _Queue, text: str) -> _Queue | None:
     def holding(field: str) -> _Queue:
         """The queue that this line belongs to: the present one only if it still lacks the line."""
         if queue is None or queue.servers_joined or getattr(queue, field) is not None:
-            return _Queue(seconds)
-        return queue if seconds - queue.began <= QUEUE_LINES_SECONDS else _Queue(seconds)
+            return fresh
+        return queue if fresh.began - queue.began <= QUEUE_LINES_SECONDS else fresh
 
-    if text.startswith("Pre-divide"):
-        return _Queue(seconds)
     if mu := _MU.match(text):
-        return replace(holding("mu"), mu=float(mu[1]))
+        return replace(fresh if mu[1] == "Pre" else holding("playlists"), mu=float(mu[2]))
     if playlists := _PLAYLISTS.match(text):
         ids = tuple(map(int, re.findall(r"\d+", playlists[1])))
         return replace(holding("playlists"), playlists=ids)

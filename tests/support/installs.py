@@ -1,0 +1,43 @@
+"""A made-up PC with the game on it."""
+
+import socket
+
+from rlprob.game.install import Places
+
+SECTION = "[TAGame.MatchStatsExporter_TA]"
+SHIPPED_INI = (
+    f"{SECTION}\r\n\r\n; Where to listen\r\nPort=49123\r\nWebPort=49124\r\n\r\n"
+    "; Updates a second\r\nPacketSendRate=0\r\n\r\n[IniVersion]\r\n0=1777000000.000000"
+)
+
+
+def write(path, content=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def pretend_pc(folder, monkeypatch, *, running=False):
+    """Hides whatever is really installed or running. Returns the game's folder in Documents."""
+    places = Places(folder / "OneDrive" / "Documents", (folder / "Steam",))
+    monkeypatch.setattr(Places, "here", classmethod(lambda cls: places))
+    monkeypatch.setattr("rlprob.game.doctor.game_is_running", lambda: running)
+    return places.documents / "My Games" / "Rocket League" / "TAGame"
+
+
+def install_game(user_folder, *, fullscreen=False):
+    """Returns its Stats API ini, as shipped."""
+    steam = user_folder.parents[4] / "Steam"
+    write(steam / "steamapps/common/rocketleague/TAGame/Config/DefaultStatsAPI.ini", SHIPPED_INI)
+    write(
+        user_folder / "Config" / "TASystemSettings.ini",
+        f"[SystemSettings]\r\nFullscreen={fullscreen}\r\nBorderless={not fullscreen}\r\n",
+    )
+    return write(user_folder / "Config" / "TAStatsAPI.ini", SHIPPED_INI)
+
+
+def deaf_socket():
+    """Holds a port of our own on which nothing listens."""
+    holder = socket.socket()
+    holder.bind(("127.0.0.1", 0))
+    return holder

@@ -1,0 +1,167 @@
+"""The doctor's findings on screen, kept up to date, with a button wherever one can help."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
+
+from rlprob.engine import Engine
+from rlprob.game import doctor
+from rlprob.game.doctor import Finding, Level
+from rlprob.game.ini import turn_on
+from rlprob.game.install import find_games, game_ports
+from rlprob.text import Text
+
+from ..i18n import tr
+from ..theme import colours, tint
+from ..widgets import Banner, Card, Task, button, label, row
+
+RECHECK_MS = 2000
+
+
+def is_connected(engine: Engine) -> bool:
+    return engine.snapshot.status.code != "waiting"
+
+
+class Mark(QWidget):
+    """A tick, a dash or an exclamation mark, so that colour is not the only signal."""
+
+    def __init__(self, level: Level) -> None:
+        super().__init__()
+        self._level = level
+        self.setFixedSize(22, 22)
+        names = {"ok": tr("Fine"), "note": tr("Note"), "problem": tr("Problem")}
+        self.setAccessibleName(names[level])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        tokens = colours()
+        colour = {"ok": tokens.good, "note": tokens.warning, "problem": tokens.bad}[self._level]
+        strokes = {
+            "ok": [(6.5, 11.5, 9.7, 14.5), (9.7, 14.5, 15.5, 8)],
+            "note": [(7, 11, 15, 11)],
+            "problem": [(11, 6, 11, 12), (11, 15.8, 11, 16)],
+        }
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint(colour, 0.18))
+            painter.drawEllipse(QRectF(self.rect()))
+            painter.setPen(QPen(QColor(colour), 2.2, c=Qt.PenCapStyle.RoundCap))
+            for x1, y1, x2, y2 in strokes[self._level]:
+                painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
+
+
+class Checklist(QWidget):
+    """Checks the game off the window's thread while shown. `more` adds findings of other kinds."""
+
+    checked = Signal()
+
+    def __init__(self, engine: Engine, only: Callable[[Finding], bool] = lambda _: True) -> None:
+        super().__init__()
+        self.findings: list[Finding] = []
+        self._engine = engine
+        self._only = only
+        self._game: list[Finding] = []
+        self._more: list[Finding] = []
+        self._chosen_ini: Path | None = None
+        self._check: Task | None = None
+        self._mending: Task | None = None
+        self._card = Card().add(label(tr("Looking for Rocket League…"), "muted"))
+        self._outcome = Banner()
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(10)
+        self._column.addWidget(self._outcome)
+        self._column.addWidget(self._card)
+        timer = QTimer(self, interval=RECHECK_MS)
+        timer.timeout.connect(self._recheck_if_idle)
+        timer.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._recheck_if_idle()
+
+    def more(self, findings: list[Finding]) -> None:
+        self._more = findings
+        self._show(self._game)
+
+    def recheck(self) -> None:
+        if self._check:
+            self._check.cancel()
+        connected, ini = is_connected(self._engine), self._chosen_ini
+
+        def examine(_progress: object) -> list[Finding]:
+            running = connected or doctor.game_is_running()
+            return [
+                *doctor.examine_game(find_games(), connected, ini),
+                doctor.examine_connection(connected, game_ports(ini), expected=running),
+            ]
+
+        self._check = Task(self, examine, self._show, self._failed)
+
+    def _recheck_if_idle(self) -> None:
+        if self.isVisible() and not (self._check and self._check.running):
+            self.recheck()
+
+    def _show(self, game: list[Finding]) -> None:
+        self._game = game
+        findings = list(filter(self._only, game + self._more))
+        if findings == self.findings or not game:
+            return
+        self.findings = findings
+        card = Card()
+        card.body.setSpacing(12)
+        for finding in findings:
+            card.add(self._row(finding))
+        self._column.replaceWidget(self._card, card)
+        self._card.setParent(None)
+        self._card.deleteLater()
+        self._card = card
+        card.show()
+        self.checked.emit()
+
+    def _row(self, finding: Finding) -> QHBoxLayout:
+        title = label(tr(finding.title))
+        title.setStyleSheet("font-weight: 600")
+        words = QVBoxLayout()
+        words.setSpacing(2)
+        words.addWidget(title)
+        if finding.detail:
+            words.addWidget(label(breakable(tr(finding.detail)), "muted"))
+        mark = Mark(finding.level)
+        line = row(mark, words, spacing=12)
+        line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
+        line.setStretch(1, 1)
+        if ini := finding.mend:
+            action = button(tr("Turn it on"), lambda: self._mend(ini), "primary")
+            action.setObjectName("turn_on")
+            line.addWidget(action)
+        elif finding.check in ("game", "ini") and finding.level == "problem":
+            action = button(tr("Choose the file…"), self._choose)
+            action.setObjectName("choose_ini")
+            line.addWidget(action)
+        return line
+
+    def _choose(self) -> None:
+        title = tr("Choose DefaultStatsAPI.ini, in the game's TAGame/Config folder")
+        name, _ = QFileDialog.getOpenFileName(self, title, "", "Stats API (*StatsAPI.ini)")
+        if name:
+            self._chosen_ini = Path(name)
+            self.recheck()
+
+    def _mend(self, ini: Path) -> None:
+        if not (self._mending and self._mending.running):
+            self._mending = Task(self, lambda _: turn_on(ini), self._mended, self._failed)
+
+    def _mended(self, _backup: Path | None) -> None:
+        self._outcome.tell(tr(doctor.RESTART_THE_GAME))
+        self.recheck()
+
+    def _failed(self, error: Text) -> None:
+        self._outcome.tell(breakable(tr(error)), "bad")
+
+
+def breakable(text: str) -> str:
+    """Lets a long Windows path wrap, or it would widen the window."""
+    return text.replace("\\", "\\\u200b")

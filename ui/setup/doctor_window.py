@@ -1,0 +1,129 @@
+"""What `rlprob doctor` knows, in a window, and a recording to send with a bug report."""
+
+import time
+from pathlib import Path
+
+import platformdirs
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
+from PySide6.QtWidgets import QFileDialog, QVBoxLayout
+
+from rlprob.engine import Engine
+from rlprob.errors import RlprobError
+from rlprob.files import write_atomically
+from rlprob.game.anonymise import anonymise
+from rlprob.game.doctor import Finding
+from rlprob.health import examine_app
+from rlprob.text import Text, say
+
+from ..i18n import tr
+from ..widgets import Banner, Card, Progress, Task, button, row
+from .checklist import Checklist, breakable
+from .controller import SettingsController
+from .controls import Controls
+from .window import SetupWindow, page
+
+
+class DoctorWindow(SetupWindow):
+    def __init__(self, controller: SettingsController, engine: Engine) -> None:
+        super().__init__(controller, engine)
+        self._app: list[Finding] = []
+        self._check: Task | None = None
+        self.rebuild()
+        self.fit(700, 700)
+
+    def build(self, layout: QVBoxLayout, controls: Controls) -> None:
+        self.setWindowTitle(tr("rlprob troubleshooting"))
+        self.checklist = Checklist(self.engine)
+        self._outcome = Banner()
+        self._save = button(tr("Save a diagnostic recording…"), self._choose_file)
+        self._save.setObjectName("save_recording")
+        self._again = button(tr("Check again"), self._examine, "primary")
+        self._again.setObjectName("check_again")
+        report = Card(
+            tr("Reporting a fault"),
+            tr(
+                "A diagnostic recording holds the game's latest messages and the players' "
+                "ratings, with every name and id replaced. Nothing is sent anywhere."
+            ),
+        ).add(row(self._save, button(tr("Open rlprob's folder"), self._open_folder), None))
+        layout.addWidget(page(tr("Troubleshooting"), "", self.checklist, report), 1)
+        layout.addWidget(self._outcome)
+        layout.addLayout(row(None, button(tr("Close"), self.close), self._again))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._examine()
+
+    def poll(self) -> None:
+        snapshot = self.engine.snapshot
+        said = {finding.detail and str(finding.detail) for finding in self._app}
+        notes = [notice for notice in snapshot.notices if str(notice) not in said]
+        if snapshot.status.code == "no_number":
+            notes.append(snapshot.status.text)
+        if skipped := self.engine.skipped_messages:
+            notes.append(say("Unreadable messages skipped so far: {count}", count=skipped))
+        self.checklist.more(self._app + [Finding("running", "note", note) for note in notes])
+
+    def _examine(self) -> None:
+        if self._check:
+            self._check.cancel()
+        home, settings, problem = (
+            self.engine.home,
+            self.controller.settings,
+            self.controller.problem,
+        )
+        self._again.setText(tr("Checking…"))
+        self.checklist.recheck()
+        self._check = Task(
+            self, lambda _: examine_app(home, settings, problem), self._examined, self._failed
+        )
+
+    def _examined(self, findings: list[Finding]) -> None:
+        self._app = findings
+        self._again.setText(tr("Check again"))
+        self.poll()
+
+    def _open_folder(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self.engine.home.root))
+
+    def _choose_file(self) -> None:
+        lines = self.engine.recent_recording()
+        if not lines:
+            self._outcome.tell(
+                tr("Nothing has come from the game yet. Play a match, then save the recording."),
+                "warning",
+            )
+            return
+        suggested = platformdirs.user_desktop_path() / time.strftime("rlprob-%Y%m%d-%H%M.jsonl")
+        name, _ = QFileDialog.getSaveFileName(
+            self, tr("Save a diagnostic recording…"), str(suggested), "JSON Lines (*.jsonl)"
+        )
+        if name:
+            self._outcome.tell(tr("Saving the recording…"))
+            Task(self, lambda tick: _save(lines, Path(name), tick), self._saved, self._failed)
+
+    def _saved(self, path: Path) -> None:
+        self._outcome.tell(breakable(tr("The recording is saved as {path}.", path=str(path))))
+
+    def _failed(self, error: Text) -> None:
+        self._again.setText(tr("Check again"))
+        self._outcome.tell(breakable(tr(error)), "bad")
+
+
+def _save(lines: list[bytes], path: Path, progress: Progress) -> Path:
+    content = bytearray()
+    for done, line in enumerate(anonymise(lines)):
+        content += line
+        progress(done, len(lines))
+    try:
+        write_atomically(path, bytes(content))
+    except OSError as error:
+        raise RlprobError(
+            say(
+                "The recording could not be saved as {path} ({cause}). Choose another folder.",
+                path=str(path),
+                cause=error.strerror,
+            )
+        ) from error
+    return path

@@ -1,0 +1,106 @@
+"""What the set-up windows share: they follow the settings and change language in place."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from rlprob.engine import Engine
+
+from ..i18n import set_language
+from ..widgets import label, scrolled
+from .controller import SettingsController
+from .controls import Controls
+
+POLL_MS = 500
+
+
+class SetupWindow(QWidget):
+    """A subclass fills a fresh layout in `build`, and calls `rebuild` once it is ready to."""
+
+    def __init__(self, controller: SettingsController, engine: Engine) -> None:
+        super().__init__()
+        self.controller = controller
+        self.engine = engine
+        self._language = controller.settings.language
+        self._content: QWidget | None = None
+        self._frame = QVBoxLayout(self)
+        self._frame.setContentsMargins(0, 0, 0, 0)
+        self._timer = QTimer(self, interval=POLL_MS)
+        self._timer.timeout.connect(self.poll)
+        controller.changed.connect(self._follow)
+
+    def build(self, layout: QVBoxLayout, controls: Controls) -> None:
+        raise NotImplementedError
+
+    def poll(self) -> None:
+        """Show what may have changed. Runs twice a second while the window is open."""
+        raise NotImplementedError
+
+    def rebuild(self) -> None:
+        focused = self.focusWidget()
+        focus_name = focused.objectName() if focused else ""
+        if self._content:
+            self._content.setParent(None)
+            self._content.deleteLater()
+        self._content = QWidget()
+        self._frame.addWidget(self._content)
+        layout = QVBoxLayout(self._content)
+        layout.setContentsMargins(22, 18, 22, 18)
+        layout.setSpacing(12)
+        self.build(layout, Controls(self.controller, self._content))
+        self._content.show()
+        if focus_name and (successor := self._content.findChild(QWidget, focus_name)):
+            successor.setFocus()
+
+    def fit(self, width: int, height: int) -> None:
+        room = self.screen().availableGeometry()
+        self.resize(min(width, room.width()), min(height, room.height() - 40))
+
+    def _follow(self) -> None:
+        if self.controller.settings.language != self._language:
+            self._language = self.controller.settings.language
+            set_language(self._language)
+            self.rebuild()
+        if self.isVisible():
+            self.poll()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+        self.poll()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            focused = self.focusWidget()
+            if isinstance(focused, QPushButton):
+                focused.click()
+            else:
+                self.entered()
+        else:
+            super().keyPressEvent(event)
+
+    def entered(self) -> None:
+        """Enter was pressed away from any button."""
+
+
+def page(title: str, lead: str, *parts: QWidget) -> QScrollArea:
+    """A titled column that scrolls on a small screen."""
+    content = QWidget()
+    column = QVBoxLayout(content)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(0)
+    column.addWidget(label(title, "title"))
+    if lead:
+        column.addSpacing(4)
+        column.addWidget(label(lead, "muted"))
+    for part in parts:
+        column.addSpacing(12)
+        column.addWidget(part)
+    column.addStretch(1)
+    area = scrolled(content)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
