@@ -15,6 +15,7 @@ Score = tuple[int, int]
 
 MODES: tuple[Mode, ...] = ("1v1", "2v2", "3v3")
 TEAM_SIZE: dict[Mode, int] = {"1v1": 1, "2v2": 2, "3v3": 3}
+RANKED_PLAYLISTS: dict[Mode, int] = {"1v1": 10, "2v2": 11, "3v3": 13}
 REGULATION_SECONDS = 300
 
 

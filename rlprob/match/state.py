@@ -1,5 +1,6 @@
 """Where a match stands, folded from its events."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,13 @@ class MatchState:
     phase: Phase = "prematch"
     result: ev.Ended | None = None
 
+    @classmethod
+    def after(cls, info: ev.MatchInfo, events: Iterable[ev.Event]) -> "MatchState":
+        state = cls(info)
+        for event in events:
+            state.apply(event)
+        return state
+
     def apply(self, event: ev.Event) -> None:
         match event:
             case ev.Clock():
@@ -27,8 +35,8 @@ class MatchState:
                 self.info = event.info
             case ev.Board():
                 self.score, self.clock, self.overtime = event.score, event.clock, event.overtime
-                if self.result:
-                    self.phase, self.result = "countdown", None
+                if self.phase == "prematch" and (self.clock < ev.REGULATION_SECONDS or self.lead):
+                    self.phase = "countdown"
             case ev.Countdown():
                 if event.overtime and not self.overtime:
                     self.clock, self.overtime = 0, True

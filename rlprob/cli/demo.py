@@ -1,0 +1,44 @@
+"""`rlprob demo`: the real app against a stand-in game and tracker."""
+
+import logging
+import os
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rlprob.cli.following import run_windows
+from rlprob.cli.options import Finite, engine_options
+from rlprob.engine import Engine
+from rlprob.game.log import GameLog
+from rlprob.home import Home
+from rlprob.runtime.live_feed import LiveFeed
+from rlprob.runtime.options import RunOptions
+from rlprob.settings import Settings
+from rlprob.settings_file import SettingsFile
+from rlprob.simulator.demo import running_demo
+
+
+@click.command("demo")
+@click.option("--speed", type=Finite(0.1, 100), default=1.0, help="1 is real time.")
+@engine_options
+def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
+    """Try it all on made-up matches. Needs no game or network, and keeps nothing."""
+    with tempfile.TemporaryDirectory(prefix="rlprob-demo-", ignore_cleanup_errors=True) as folder:
+        home = Home(Path(folder))
+        os.environ["RLPROB_HOME"] = folder
+        SettingsFile(home).update(first_run_done=True)
+        with running_demo(home, speed) as demo:
+            options = RunOptions(
+                windows=True, tracker_url=tracker_url or demo.tracker_url, **chosen
+            )
+
+            def make_engine(settings: Settings) -> Engine:
+                feed = LiveFeed(demo.ports, GameLog(home.root / "no-game.log"))
+                return Engine(home, settings, feed, options)
+
+            try:
+                run_windows(make_engine, home, demo=True)
+            finally:
+                logging.shutdown()  # Windows cannot remove a log that is open

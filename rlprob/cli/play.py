@@ -1,0 +1,53 @@
+"""`rlprob play`: run recordings."""
+
+import threading
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rlprob.cli.following import Printer, read_settings, run_windows, run_without_windows
+from rlprob.cli.options import Finite, engine_options, json_option
+from rlprob.engine import Engine
+from rlprob.errors import RlprobError
+from rlprob.home import Home
+from rlprob.runtime.options import RunOptions
+from rlprob.runtime.playback import Playback
+from rlprob.settings import Settings
+
+
+@click.command("play")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@json_option
+@click.option("--save", is_flag=True, help="Store the matches and learn from them.")
+@click.option("--overlay", is_flag=True, help="Show the overlay. Best with --speed.")
+@click.option("--speed", type=Finite(0.01), help="1 is real time. The default is full speed.")
+@engine_options
+def command(
+    files: tuple[Path, ...],
+    as_json: bool,
+    save: bool,
+    overlay: bool,
+    speed: float | None,
+    **chosen: Any,
+) -> None:
+    """Run recordings of the game's messages."""
+    home, playback = Home.default(), Playback(files, speed)
+    options = RunOptions(save=save, windows=overlay, live=False, **chosen)
+    finished, engines = threading.Event(), []
+
+    def make_engine(settings: Settings) -> Engine:
+        engine = Engine(home, settings, playback, options)
+        engine.finished = finished
+        Printer(engine, as_json, statuses=("no_number",))
+        engines.append(engine)
+        return engine
+
+    if overlay:
+        run_windows(make_engine, home, quit_when=finished)
+    else:
+        run_without_windows(make_engine(read_settings(home)))
+    for engine in engines:
+        engine.wait()
+        if save and engine.unsaved:
+            raise RlprobError("Not every match reached the history: see the reason above.")

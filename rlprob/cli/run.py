@@ -1,0 +1,20 @@
+"""`rlprob`: the tray and the overlay."""
+
+from typing import Any
+
+import click
+
+from rlprob.cli.following import live_feed, run_windows
+from rlprob.cli.options import engine_options, port_options
+from rlprob.engine import Engine
+from rlprob.home import Home
+from rlprob.runtime.options import RunOptions
+
+
+@click.command("run")
+@port_options
+@engine_options
+def command(port: int | None, web_port: int | None, **chosen: Any) -> None:
+    """Follow the game with the overlay. The default command."""
+    home, options = Home.default(), RunOptions(windows=True, **chosen)
+    run_windows(lambda settings: Engine(home, settings, live_feed(port, web_port), options), home)

@@ -1,0 +1,283 @@
+"""One match: its messages in, its events out."""
+
+import math
+
+from rlprob.game import messages as wire
+from rlprob.match import endings
+from rlprob.match import events as ev
+from rlprob.match.play import Play, is_unplayed, score_of
+from rlprob.match.playlists import Rules, rules_for
+from rlprob.match.roster import Roster
+from rlprob.match.state import MatchState
+from rlprob.match.viewer import Viewer
+
+_STATS: dict[str, ev.StatKind] = {
+    "Shot": "shot",
+    "Save": "save",
+    "EpicSave": "epic_save",
+    "Demolish": "demo",
+    "Assist": "assist",
+}
+_SAMPLE_SECONDS = 0.24
+_MAX_SAMPLES = 4 * 3600
+_CROSSBAR_BURST_SECONDS = 0.5
+
+
+class Match:
+    """Silent until a state shows a standard match; its first event is then a `Lineup`.
+
+    `earlier` is where the same match stood when we left it, lost it or were restarted.
+    """
+
+    def __init__(
+        self, guid: str, fallback_id: str, account: str, earlier: MatchState | None = None
+    ) -> None:
+        self.guid = guid
+        self.account = account
+        self.no_number: str | None = None
+        self.begun = False
+        self.samples: list[ev.Sample] = []
+        self._fallback_id = fallback_id
+        self._earlier = earlier
+        known = earlier.info if earlier else None
+        self._roster = Roster(known.players if known else ())
+        self._viewer = Viewer(known)
+        self._playlist = known.playlist if known else None
+        self._rules: Rules | None = None
+        self._side_size = ev.TEAM_SIZE[known.mode] if known else 0
+        self._late = known.late_join if known else False
+        self._play: Play | None = None
+        self._named_winner: int | None = None
+        self._crossbar_at = -math.inf
+
+    @property
+    def state(self) -> MatchState | None:
+        return self._play.state if self._play else None
+
+    @property
+    def over(self) -> bool:
+        return self._play is not None and self._play.state.result is not None
+
+    def feed(self, message: wire.Message) -> list[ev.Event]:
+        if self.over:
+            return []
+        if isinstance(message.data, wire.UpdateState):
+            self._observe(message.t, message.data)
+        elif self._play:
+            self._react(self._play, message)
+        elif message.event in ("CountdownBegin", "RoundStarted", "BallHit"):
+            self.begun = True
+        return self._take_events()
+
+    def end(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:
+        """The match is over for us, with no `MatchEnded`."""
+        if self._play and not self.over:
+            self._end(self._play, t, otherwise)
+        return self._take_events()
+
+    def adopt(self, t: float, guid: str) -> None:
+        """The id can be empty at first."""
+        self.guid = guid
+        if self._play:
+            self._announce(self._play, t)
+
+    def resembles(self, state: wire.UpdateState) -> bool:
+        """Whether `state` shows this match, whatever id it carries."""
+        ours, game = self.state, state.game
+        if ours is None or is_unplayed(game) or score_of(game) != ours.score:
+            return False
+        known = {player.id for player in ours.info.players}
+        return (abs(game.time_seconds - ours.clock) <= 2 or game.time_seconds == 0) and all(
+            row.primary_id in known or row.primary_id.startswith("Unknown|")
+            for row in state.players
+        )
+
+    def _take_events(self) -> list[ev.Event]:
+        if not self._play or not self._play.events:
+            return []
+        events, self._play.events = self._play.events, []
+        return events
+
+    def _observe(self, t: float, state: wire.UpdateState) -> None:
+        game, play = state.game, self._play
+        score = score_of(game)
+        if score is None or not state.players:
+            return
+        # Players leave once the winner is known; that is no part of the match.
+        settled = play is not None and (game.has_winner or self._named_winner is not None)
+        if not settled:
+            changed = self._roster.update(state.players)
+            if changed:
+                self._viewer.roster_changed()
+            changed |= self._viewer.vote(state, self._roster)
+            if game.playlist_id and game.playlist_id != self._playlist:
+                self._playlist, changed = game.playlist_id, True
+            if play is None or changed:
+                play = self._take_stock(t, game, score)
+        if play is None:
+            return
+        if settled or game.has_winner:
+            self._observe_ending(play, t, game, score)
+            return
+        was_played = play.played
+        play.observe(t, game, score)
+        if not was_played and any(isinstance(event, ev.Board) for event in play.events):
+            self._late = game.time_seconds < ev.REGULATION_SECONDS and not play.kicked_off
+            self._announce(play, t)
+        if play.state.phase == "live":
+            self._sample(t, game)
+
+    def _take_stock(self, t: float, game: wire.GameRow, score: ev.Score) -> Play | None:
+        """Decide whether the match gets a number, and announce who is in it."""
+        self.begun = self.begun or not is_unplayed(game)
+        if game.playlist_id == 0 and self._playlist is None and not self.begun:
+            return None
+        rules = rules_for(self._playlist, game.arena)
+        if isinstance(rules, Rules) and rules.mode is None and not self._roster.locked:
+            if self._roster.largest_side() > len(ev.MODES):
+                rules = "4v4"
+            elif not self._roster.has_two_sides() and not self._play:
+                self.no_number = "free_play" if self.begun and not self.guid else None
+                return None
+        if isinstance(rules, str):
+            self.no_number, self._play = rules, None
+            return None
+        self.no_number, self._rules = None, rules
+        if self._play:
+            self._announce(self._play, t)
+        elif self._roster.players and (self.guid or self.begun):
+            if self._earlier is None:
+                self._late = not is_unplayed(game)
+            info = self._info(rules)
+            self._play = Play(self._earlier or MatchState(info))
+            self._play.emit(ev.Lineup(t, info))
+            self._play.join(t, game, score)
+        return self._play
+
+    def _info(self, rules: Rules) -> ev.MatchInfo:
+        seat, team, spectating = self._viewer.verdict(self._roster.players, self.account)
+        size = min(self._side_size or self._roster.largest_side() or 1, len(ev.MODES))
+        return ev.MatchInfo(
+            id=self.guid or self._fallback_id,
+            mode=rules.mode or ev.MODES[size - 1],
+            playlist=self._playlist,
+            ranked=rules.kind == "ranked",
+            players=self._roster.players,
+            team=team,
+            local_seat=seat,
+            spectating=spectating,
+            late_join=self._late,
+            assumes_standard_rules=rules.kind == "private",
+        )
+
+    def _announce(self, play: Play, t: float) -> None:
+        if self._rules and (info := self._info(self._rules)) != play.state.info:
+            play.emit(ev.Lineup(t, info))
+
+    def _observe_ending(self, play: Play, t: float, game: wire.GameRow, score: ev.Score) -> None:
+        """Only the last goal and the winner still count; `MatchEnded` can be lost in a drop."""
+        if sum(score) > sum(play.state.score):
+            play.set_score(t, score)
+        named = [team.team_num for team in game.teams if team.name == game.winner]
+        if game.has_winner and len(named) == 1:
+            self._named_winner = named[0]
+            self._end(play, t, "void")
+
+    def _sample(self, t: float, game: wire.GameRow) -> None:
+        samples = self.samples
+        if samples and (t - samples[-1].t < _SAMPLE_SECONDS or len(samples) >= _MAX_SAMPLES):
+            return
+        cars = tuple(
+            (seat, round(row.boost), round(row.speed / wire.KMH_PER_UU_S))
+            for seat, row in self._roster.seated()
+            if row.has_car
+        )
+        samples.append(ev.Sample(round(t, 2), round(game.ball.speed / wire.KMH_PER_UU_S), cars))
+
+    def _react(self, play: Play, message: wire.Message) -> None:
+        t, data = message.t, message.data
+        match message.event:
+            case "MatchCreated" | "MatchInitialized":
+                play.repeating_start = play.state.phase != "prematch"
+            case "CountdownBegin":
+                play.countdown(t)
+            case "RoundStarted":
+                play.kickoff(t)
+                self._lock_roster(play, t)
+            case "GoalReplayStart" | "ReplayPlaybackStart":
+                play.start_replay(t)
+            case "MatchPaused":
+                play.pause(t)
+            case "MatchUnpaused":
+                play.unpause(t)
+        match data:
+            case wire.ClockUpdated() if self._named_winner is None:
+                play.tick(t, data.time_seconds, data.overtime)
+            case wire.BallHit():
+                self._hit(play, t, data)
+            case wire.Statfeed():
+                self._statfeed(play, t, data)
+            case wire.GoalScored() if data.scorer.name:  # the phantom goal has no scorer
+                self._note_scorer(play, data.scorer)
+            case wire.CrossbarHit() if play.state.phase == "live":
+                if t - self._crossbar_at > _CROSSBAR_BURST_SECONDS:
+                    self._stat(play, t, "crossbar", data.ball_last_touch.player)
+                self._crossbar_at = t
+            case wire.MatchEnded():
+                self._named_winner = data.winner_team_num
+                self._end(play, t, "void")
+
+    def _lock_roster(self, play: Play, t: float) -> None:
+        """Events are about to name seats. The mode counts only those who were there in play."""
+        self._roster.locked = True
+        if (size := self._roster.largest_side()) > self._side_size:
+            self._side_size = size
+            self._announce(play, t)
+
+    def _hit(self, play: Play, t: float, hit: wire.BallHit) -> None:
+        players = [player for ref in hit.players if (player := self._roster.find(ref))]
+        if not players or not play.accepts_touch(t):
+            return
+        self._lock_roster(play, t)
+        ball, first = hit.ball, players[0]
+        play.emit(
+            ev.Touch(
+                t,
+                first.seat,
+                first.team,
+                round(ball.location.x, 1),
+                round(ball.location.y, 1),
+                round(ball.location.z, 1),
+                round(max(ball.pre_hit_speed, 0.0) / wire.KMH_PER_UU_S, 1),
+                round(max(ball.post_hit_speed, 0.0) / wire.KMH_PER_UU_S, 1),
+                tuple(sorted({player.seat for player in players} - {first.seat})),
+            )
+        )
+
+    def _statfeed(self, play: Play, t: float, feed: wire.Statfeed) -> None:
+        if feed.event_name == "Win" and feed.main_target.team_num in (0, 1):
+            self._named_winner = feed.main_target.team_num
+        elif feed.event_name == "Goal":
+            self._note_scorer(play, feed.main_target)
+        elif feed.event_name in _STATS and play.state.phase in ("live", "goal"):
+            self._stat(play, t, _STATS[feed.event_name], feed.main_target, feed.secondary_target)
+
+    def _note_scorer(self, play: Play, scorer: wire.Ref) -> None:
+        if play.state.phase == "live":
+            self._roster.locked = True
+            play.scorer = self._roster.find(scorer)
+
+    def _stat(
+        self, play: Play, t: float, kind: ev.StatKind, by: wire.Ref, on: wire.Ref | None = None
+    ) -> None:
+        if player := self._roster.find(by):
+            self._roster.locked = True
+            victim = self._roster.find(on) if on and kind == "demo" else None
+            play.emit(ev.Stat(t, kind, player.seat, player.team, victim.seat if victim else None))
+
+    def _end(self, play: Play, t: float, otherwise: ev.Ending) -> None:
+        state, named = play.state, self._named_winner
+        if play.scorer and play.scorer.team == named and state.lead == 0:
+            play.goal(t, named)  # at a low state rate, the ending can outrun the winning goal
+        winner, ending = endings.judge(state, named, played=play.played, otherwise=otherwise)
+        play.emit(ev.Ended(t, state.score, winner, ending, self._roster.totals()))

@@ -1,0 +1,102 @@
+"""Who is in a match. A player keeps one seat however names and shortcuts repeat or change."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rlprob.game.messages import PlayerRow, Ref
+from rlprob.match.events import Player, Totals
+
+# Far more than come and go in any real match; it keeps a faulty stream from using up the memory.
+MAX_SEATS = 64
+
+_Key = tuple[str, str, int]
+
+
+def _keys(identities: Iterable[tuple[str, str]]) -> list[_Key]:
+    """People are known by id. Bots share one id, so they are known by name."""
+    seen: Counter[tuple[str, str]] = Counter()
+    keys = []
+    for player_id, name in identities:
+        key = (player_id, name if not player_id or player_id.startswith("Unknown|") else "")
+        keys.append((*key, seen[key]))
+        seen[key] += 1
+    return keys
+
+
+class Roster:
+    """Until it is `locked`, whoever leaves is forgotten and seats may be dealt again."""
+
+    def __init__(self, players: tuple[Player, ...] = ()) -> None:
+        self.players = players
+        self.locked = bool(players)
+        self._signature: list[tuple[str, str, int, int]] = []
+        self._rows: list[PlayerRow] = []
+        self._seats: list[int | None] = []
+        self._totals: dict[int, Totals] = {}
+
+    def update(self, rows: list[PlayerRow]) -> bool:
+        """Take a state's players; true if anyone came, went or moved."""
+        signature = [(row.primary_id, row.name, row.team_num, row.shortcut) for row in rows]
+        if signature == self._signature:
+            self._rows = rows
+            return False
+        self._note_totals()
+        self._signature, self._rows = signature, rows
+        before = self.players
+        self._seat(rows)
+        return self.players != before
+
+    def _seat(self, rows: list[PlayerRow]) -> None:
+        keys = _keys((row.primary_id, row.name) for row in rows)
+        playing = {key for key, row in zip(keys, rows, strict=True) if row.team_num in (0, 1)}
+        known = dict(zip(_keys((p.id, p.name) for p in self.players), self.players, strict=True))
+        if not self.locked:
+            known = {key: player for key, player in known.items() if key in playing}
+            self._totals.clear()
+        seats = {key: seat for seat, key in enumerate(known)}
+        players = [replace(known[key], seat=seat, present=False) for key, seat in seats.items()]
+        self._seats = []
+        for key, row in zip(keys, rows, strict=True):
+            seat = seats.get(key, len(players))
+            if key not in playing or seat >= MAX_SEATS:
+                self._seats.append(None)
+                continue
+            players[seat : seat + 1] = [Player(seat, row.name, row.primary_id, row.team_num)]
+            self._seats.append(seat)
+        self.players = tuple(players)
+
+    def seated(self) -> list[tuple[int, PlayerRow]]:
+        pairs = zip(self._seats, self._rows, strict=True)
+        return [(seat, row) for seat, row in pairs if seat is not None]
+
+    def find(self, ref: Ref) -> Player | None:
+        """A reference has no id, so take the player who agrees with most of it."""
+        best, best_agreement = None, 2
+        for seat, row in self.seated():
+            agreement = (
+                4 * (row.name == ref.name)
+                + 2 * (row.team_num == ref.team_num)
+                + (row.shortcut == ref.shortcut)
+            )
+            if agreement > best_agreement:
+                best, best_agreement = seat, agreement
+        return None if best is None else self.players[best]
+
+    def largest_side(self) -> int:
+        sides = Counter(player.team for player in self.players if player.present)
+        return max(sides.values(), default=0)
+
+    def has_two_sides(self) -> bool:
+        return len({player.team for player in self.players}) == 2
+
+    def totals(self) -> tuple[Totals, ...]:
+        self._note_totals()
+        return tuple(self._totals.get(player.seat, Totals()) for player in self.players)
+
+    def _note_totals(self) -> None:
+        for seat, row in self.seated():
+            self._totals[seat] = Totals(
+                row.score, row.goals, row.assists, row.saves, row.shots, row.demos
+            )

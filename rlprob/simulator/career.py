@@ -1,0 +1,93 @@
+"""A made-up player's evenings: matches with lobbies, and an MMR that follows the results."""
+
+import random
+import time
+from collections.abc import Iterator
+
+import msgspec
+
+from rlprob.game.messages import PAYLOADS, Message
+from rlprob.history.record import MatchRecord
+from rlprob.match.events import Mode
+from rlprob.players.stats import Lobby
+from rlprob.runtime.pipeline import records_from
+from rlprob.simulator.matches import OWN_ID, lineup, simulate_match, stranger
+from rlprob.simulator.tracker import stand_in_stats
+from rlprob.simulator.wire import Driver, Sent
+
+STARTING_MMR: dict[Mode, float] = {"1v1": 905, "2v2": 1085, "3v3": 1010}
+
+_MODES: tuple[Mode, ...] = ("2v2", "2v2", "2v2", "3v3", "2v2", "1v1")
+_MATCHES_AN_EVENING = 6
+_SLOT_SECONDS = 600
+_DAY_SECONDS = 86_400
+_MMR_A_WIN = 9
+
+
+def messages_of(sent: list[Sent]) -> list[Message]:
+    return [
+        Message(t, event, msgspec.convert(payload, PAYLOADS[event])) for t, event, payload in sent
+    ]
+
+
+def url_id(player_id: str) -> str:
+    """What the tracker knows a made-up player by: they are all on Steam."""
+    return player_id.split("|")[1]
+
+
+class Career:
+    def __init__(self, seed: int) -> None:
+        self._rng = random.Random(seed)
+        self._friend = stranger(self._rng, 0)
+        self.own_mmr = dict(STARTING_MMR)
+        self.lobby_mmr: dict[str, float] = {}
+
+    def next_match(
+        self, mode: Mode, in_party: bool, states_per_second: float = 0
+    ) -> tuple[list[Driver], list[Sent]]:
+        """Also sets `lobby_mmr`, by player id, and moves `own_mmr` by the result."""
+        rng, own = self._rng, self.own_mmr[mode]
+        drivers = lineup(rng, mode, [self._friend] if in_party else [])
+        self.lobby_mmr = {d.id: round(rng.gauss(own, 45)) for d in drivers} | {OWN_ID: own}
+        side = drivers[0].team
+        gap = sum(self.lobby_mmr[d.id] * (1 if d.team == side else -1) for d in drivers)
+        sent = simulate_match(
+            rng.getrandbits(32),
+            mode,
+            drivers=drivers,
+            edge=0.1 + 0.0072 * gap / (len(drivers) / 2),
+            states_per_second=states_per_second,
+        )
+        winner = next(data["WinnerTeamNum"] for _, event, data in sent if event == "MatchEnded")
+        self.own_mmr[mode] += _MMR_A_WIN if winner == side else -_MMR_A_WIN
+        return drivers, sent
+
+    def records(self, count: int, until: float) -> Iterator[MatchRecord]:
+        """Oldest first, a few each evening, the last ending shortly before `until`."""
+        evenings = {}
+        for left in reversed(range(count)):
+            evening, slot = divmod(left + _MATCHES_AN_EVENING // 2, _MATCHES_AN_EVENING)
+            if evening not in evenings:
+                earlier = self._rng.uniform(0, 6 * 3600) if evening else -3 * _SLOT_SECONDS
+                evenings[evening] = (evening * _DAY_SECONDS + earlier, self._rng.random() < 0.5)
+            ago, in_party = evenings[evening]
+            started_at = until - ago - (slot + 1.5) * _SLOT_SECONDS
+            mode = _MODES[(evening + slot // 3) % len(_MODES)]
+            drivers, sent = self.next_match(mode, in_party)
+            lobby = Lobby(
+                started_at=started_at,
+                utc_offset=time.localtime().tm_gmtoff,
+                stats={
+                    seat: stand_in_stats(url_id(driver.id), self.lobby_mmr[driver.id], started_at)
+                    for seat, driver in enumerate(drivers)
+                },
+                own_mmr=self.lobby_mmr[OWN_ID],
+                party_size=2 if in_party and mode != "1v1" else 1,
+            )
+            yield from records_from(
+                messages_of(sent), started_at=started_at, source="live", lobby=lobby
+            )
+
+
+def simulate_records(count: int, seed: int = 0, until: float | None = None) -> list[MatchRecord]:
+    return list(Career(seed).records(count, time.time() if until is None else until))
