@@ -29,6 +29,7 @@ def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
         home = Home(Path(folder))
         os.environ["RLPROB_HOME"] = folder
         SettingsFile(home).update(first_run_done=True)
+        click.echo("Making up a history to show...", err=True)
         with running_demo(home, speed) as demo:
             options = RunOptions(
                 windows=True, tracker_url=tracker_url or demo.tracker_url, **chosen

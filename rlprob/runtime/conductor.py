@@ -127,13 +127,14 @@ class Conductor:
             self.show()
 
     def _conclude(self, record: MatchRecord) -> None:
-        assert record.result is not None
+        result = record.result
+        assert result is not None
         if record.info.id in self.scout.recorded_lobbies:
-            length = max(record.result.t - record.events[0].t, 0.0)
+            length = max(result.t - record.events[0].t, 0.0)
             record = replace(record, ended_at=record.lobby.started_at + length)
         if self.options.save:
             self.keeper.keep(record)
-        self.display.tell(result_line(record.info, record.result))
+        self.display.tell(result_line(record.info, result))
         if self.options.save:
             self.keeper.store(wait=None if self.scout.patience is None else 0)
         if self.options.windows:

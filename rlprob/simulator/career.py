@@ -72,7 +72,7 @@ class Career:
                 evenings[evening] = (evening * _DAY_SECONDS + earlier, self._rng.random() < 0.5)
             ago, in_party = evenings[evening]
             started_at = until - ago - (slot + 1.5) * _SLOT_SECONDS
-            mode = _MODES[(evening + slot // 3) % len(_MODES)]
+            mode = _MODES[(2 * evening + slot // 3) % len(_MODES)]
             drivers, sent = self.next_match(mode, in_party)
             lobby = Lobby(
                 started_at=started_at,

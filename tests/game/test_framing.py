@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -51,7 +52,7 @@ def test_reads_of_any_size_change_nothing(size):
 @given(st.lists(st.integers(0, len(STREAM))))
 def test_splitting_at_many_bytes_changes_nothing(cuts):
     edges = [0, *sorted(cuts), len(STREAM)]
-    assert read(*(STREAM[a:b] for a, b in zip(edges, edges[1:], strict=False))) == (EXPECTED, 0)
+    assert read(*(STREAM[a:b] for a, b in pairwise(edges))) == (EXPECTED, 0)
 
 
 def test_a_message_is_given_as_soon_as_it_is_whole():
