@@ -1,0 +1,270 @@
+"""The desktop app: it joins the engine and the settings to the overlay, the tray and windows."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QSystemTrayIcon
+
+from rlprob.engine import Engine
+from rlprob.errors import RlprobError
+from rlprob.home import Home
+from rlprob.players.pacing import BLOCKED
+from rlprob.settings import Settings
+from rlprob.settings_file import SettingsFile
+from rlprob.snapshot import Snapshot
+from rlprob.text import Text
+
+from .autostart import set_autostart
+from .desktop import start_qt, stopping_on_signals
+from .hotkeys import Hotkeys
+from .i18n import language, set_language
+from .icon import app_icon
+from .overlay.presenter import Overlay
+from .pad import PadButton
+from .setup.controller import SettingsController
+from .single_instance import SingleInstance
+from .theme import apply_theme
+from .tray import SENSITIVITIES, Tray, TrayState
+from .windows import Windows, bring_forward
+
+if TYPE_CHECKING:
+    from .setup.ini_watch import IniWatch
+    from .tray_window import TrayWindow
+
+_FIRST_PAINT_MS = 50  # the overlay is up before the slower windows are imported
+_log = logging.getLogger(__name__)
+
+
+def run(
+    make_engine: Callable[[Settings], Engine],
+    home: Home,
+    *,
+    demo: bool = False,
+    quit_when: threading.Event | None = None,
+) -> int:
+    """Run until the player quits, a signal comes or `quit_when` is set."""
+    qt = start_qt()
+    instance = SingleInstance(home)
+    if not instance.claim():
+        print("rlprob is already running, and has been brought forward.", file=sys.stderr)
+        return 0
+    try:
+        controller = SettingsController(SettingsFile(home))
+        engine = make_engine(controller.settings)
+        with closing(App(qt, controller, engine, demo=demo)) as app:
+            instance.knocked.connect(app.come_forward)
+            # Not `quit`, which a window may refuse, and which would mark the guide as finished.
+            app.finished.connect(lambda: qt.exit(0), Qt.ConnectionType.QueuedConnection)
+            app.finish_when(quit_when or engine.finished)
+            with stopping_on_signals(app.finished.emit):
+                app.start(only_overlay=quit_when is not None and not demo)
+                code = qt.exec()
+            instance.stop_answering()
+        engine.wait()
+        return code
+    finally:
+        instance.release()
+
+
+class App(QObject):
+    finished = Signal()
+    _published = Signal()
+
+    def __init__(
+        self, qt: QApplication, controller: SettingsController, engine: Engine, *, demo: bool
+    ) -> None:
+        super().__init__()
+        self._qt, self._controller, self._engine, self._demo = qt, controller, engine, demo
+        self._settings = controller.settings
+        self._snapshot = Snapshot()
+        self._closed = False
+        qt.setQuitOnLastWindowClosed(False)
+        qt.setWindowIcon(app_icon())
+        set_language(self._settings.language)
+        apply_theme(qt, self._settings.theme)
+
+        self.overlay = Overlay(self._settings)
+        self.windows = Windows(controller, engine)
+        self.tray = Tray(self._commands())
+        self.tray_window: TrayWindow | None = None
+        self.ini_watch: IniWatch | None = None
+        self.hotkeys = Hotkeys()
+        self.pad = PadButton()
+
+        self.overlay.switched.connect(self._update_tray)
+        self.overlay.window.moved.connect(self._remember_place)
+        self.windows.placing.connect(self.overlay.set_unlocked)
+        self.hotkeys.pressed.connect(lambda name: self.tray.actions[name].trigger())
+        self.pad.held.connect(self.overlay.hold_why)
+        controller.changed.connect(self._apply_settings)
+        self._published.connect(self._take_snapshot, Qt.ConnectionType.QueuedConnection)
+        engine.subscribe(lambda _: self._published.emit())
+
+    def start(self, *, only_overlay: bool = False) -> None:
+        """`only_overlay` is for playing a recording, which needs no game and so no guide."""
+        self._engine.start()
+        self.hotkeys.bind(self._hotkey_bindings())
+        self._show(self._snapshot)
+        self.overlay.announce()
+        self.tray.icon.show()
+        QTimer.singleShot(_FIRST_PAINT_MS, self, partial(self._start_the_rest, only_overlay))
+
+    def _start_the_rest(self, only_overlay: bool) -> None:
+        if self._closed:
+            return
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self._open_tray_window()
+        if self._demo:
+            self.windows.open_history(beside=self.overlay.window.geometry())
+        elif not only_overlay:
+            self._watch_the_ini()
+            if not self._settings.first_run_done:
+                self.windows.open_guide()
+            if self._settings.start_with_system:
+                self._renew_autostart()
+
+    def finish_when(self, event: threading.Event) -> None:
+        def wait() -> None:
+            event.wait()
+            if not self._closed:
+                self.finished.emit()
+
+        threading.Thread(target=wait, name="quit", daemon=True).start()
+
+    def come_forward(self) -> None:
+        """What a second launch does: show that we are here, even between matches."""
+        self.overlay.set_hidden(False)
+        self.overlay.window.raise_()
+        for window in (self.tray_window, *self.windows.on_show()):
+            if window and window.isVisible():
+                bring_forward(window)
+
+    def close(self) -> None:
+        self._closed = True
+        self.hotkeys.bind({})
+        self.pad.watch("none")
+        self.tray.icon.hide()
+        for window in (*self.windows.on_show(), self.tray_window):
+            if window:
+                window.hide()
+        self.overlay.set_hidden(True)
+        self._engine.stop()
+
+    def _commands(self) -> dict[str, Callable[[], object]]:
+        overlay, update = self.overlay, self._controller.update
+        return {
+            "mend": lambda: self.ini_watch and self.ini_watch.offer(),
+            "retry": self._engine.retry_lookups,
+            "end_session": self._engine.end_session,
+            "show": lambda: overlay.set_hidden(not overlay.hidden),
+            "why": overlay.toggle_why,
+            "unlock": lambda: overlay.set_unlocked(not overlay.unlocked),
+            "reset": self._reset_place,
+            "history": self.windows.open_history,
+            "settings": self.windows.open_settings,
+            "doctor": self.windows.open_doctor,
+            "quit": self.finished.emit,
+            **{name: partial(update, sensitivity=name) for name in SENSITIVITIES},
+        }
+
+    def _hotkey_bindings(self) -> dict[str, str]:
+        return {"show": self._settings.hotkey_hide, "why": self._settings.hotkey_why}
+
+    def _remember_place(self, monitor: str, x: float, y: float) -> None:
+        self._controller.update(monitor=monitor, position=(x, y))
+
+    def _reset_place(self) -> None:
+        self._controller.update(monitor="", position=None)
+        self.overlay.set_hidden(False)
+
+    def _apply_settings(self, settings: Settings) -> None:
+        old, self._settings = self._settings, settings
+        if settings.language != old.language:
+            set_language(settings.language)
+        if settings.theme != old.theme:
+            apply_theme(self._qt, settings.theme)
+        self._engine.apply_settings(settings)
+        self.hotkeys.bind(self._hotkey_bindings())
+        self.overlay.apply_settings(settings)
+        self._show(self._snapshot)
+
+    def _take_snapshot(self) -> None:
+        """Only the newest counts, so a window that was frozen has no backlog to paint."""
+        snapshot = self._engine.snapshot
+        if snapshot is self._snapshot or self._closed:
+            return
+        stored = snapshot.matches_stored != self._snapshot.matches_stored
+        self._show(snapshot)
+        if stored and self.windows.history:
+            self.windows.history.refresh()
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.overlay.show_snapshot(replace(snapshot, notices=self._notices()))
+        in_match = snapshot.phase is not None
+        self.pad.watch(self._settings.pad_button if in_match else "none")
+        self._update_tray()
+
+    def _notices(self) -> tuple[Text, ...]:
+        notices = (*self._snapshot.notices, self._controller.problem, *self.hotkeys.problems)
+        return tuple(notice for notice in notices if notice)
+
+    def _update_tray(self) -> None:
+        snapshot, overlay = self._snapshot, self.overlay
+        ticked = {"show": not overlay.hidden, "why": overlay.why_open, "unlock": overlay.unlocked}
+        offered = {
+            "mend": self.ini_watch and self.ini_watch.broken,
+            "retry": BLOCKED in snapshot.notices,
+            "end_session": snapshot.session,
+        }
+        self.tray.show_state(
+            TrayState(
+                language=language(),
+                status=snapshot.status,
+                session=snapshot.session,
+                notices=self._notices(),
+                sensitivity=self._settings.sensitivity,
+                hotkeys=self._hotkey_bindings(),
+                ticked=frozenset(name for name, on in ticked.items() if on),
+                offered=frozenset(name for name, on in offered.items() if on),
+            )
+        )
+
+    def _open_tray_window(self) -> None:
+        from .tray_window import TrayWindow
+
+        self.tray_window = TrayWindow(self.tray)
+        self.tray_window.closed.connect(self._quit_unless_in_tray)
+        self.tray_window.show()
+
+    def _quit_unless_in_tray(self) -> None:
+        # At log-in the tray can arrive after we do.
+        if not QSystemTrayIcon.isSystemTrayAvailable():
+            self.finished.emit()
+
+    def _watch_the_ini(self) -> None:
+        from .setup.ini_watch import IniWatch
+
+        self.ini_watch = IniWatch(self._controller)
+        self.ini_watch.reset.connect(self._offer_to_mend)
+        self.tray.icon.messageClicked.connect(self.ini_watch.offer)
+        self.tray.menu.aboutToShow.connect(self._update_tray)
+        self.ini_watch.start()
+
+    def _offer_to_mend(self, sentence: str) -> None:
+        self.tray.icon.showMessage("rlprob", sentence, app_icon())
+        self._update_tray()
+
+    def _renew_autostart(self) -> None:
+        """The entry names the program's path, which an upgrade or a move can change."""
+        try:
+            set_autostart(True)
+        except RlprobError as error:
+            _log.warning("%s", error)

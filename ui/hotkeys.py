@@ -1,0 +1,83 @@
+"""Global hotkeys, registered with the desktop: no keyboard hook, and nothing touches the game."""
+
+import sys
+from collections.abc import Callable
+from typing import Protocol
+
+from PySide6.QtCore import QKeyCombination, QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QKeySequence
+
+from rlprob.text import Text, say
+
+
+class Desktop(Protocol):
+    """Holds keys until it is closed. `hold` raises `KeyError` for a key that it has no code for."""
+
+    def hold(self, name: str, keys: QKeyCombination) -> bool:
+        """False when another program has them."""
+
+    def close(self) -> None: ...
+
+
+def open_desktop(pressed: Callable[[str], None]) -> Desktop | None:
+    platform = QGuiApplication.platformName()
+    if sys.platform == "win32" and platform == "windows":
+        import ctypes
+
+        from .hotkeys_windows import WindowsHotkeys
+
+        return WindowsHotkeys(pressed, ctypes.WinDLL("user32"))
+    if platform == "xcb":
+        from .hotkeys_x11 import X11Hotkeys
+
+        try:
+            return X11Hotkeys(pressed)
+        except OSError:
+            return None
+    return None
+
+
+class Hotkeys(QObject):
+    """`pressed` carries the name under which the keys were bound."""
+
+    pressed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.problems: tuple[Text, ...] = ()
+        self._bindings: dict[str, str] = {}
+        self._desktop: Desktop | None = None
+
+    def bind(self, bindings: dict[str, str]) -> None:
+        """Names to keys such as "Ctrl+Shift+F9". Empty keys bind nothing."""
+        bindings = {name: keys for name, keys in bindings.items() if keys}
+        if bindings == self._bindings:
+            return
+        if self._desktop:
+            self._desktop.close()
+        self._bindings = bindings
+        self._desktop = open_desktop(self.pressed.emit) if bindings else None
+        if self._desktop:
+            taken: list[QKeySequence] = []
+            faults = (_hold(self._desktop, *binding, taken) for binding in bindings.items())
+            self.problems = tuple(fault for fault in faults if fault)
+        elif bindings and QGuiApplication.platformName() != "offscreen":
+            self.problems = (say("This desktop offers no global hotkeys. Use rlprob's menu."),)
+        else:
+            self.problems = ()
+
+
+def _hold(desktop: Desktop, name: str, keys: str, taken: list[QKeySequence]) -> Text | None:
+    sequence = QKeySequence(keys)
+    combination: QKeyCombination = sequence[0]  # type: ignore[index]
+    unusable = say("{keys} cannot be a hotkey. Choose another in Settings.", keys=keys[:40])
+    if sequence.count() != 1 or combination.key() == Qt.Key.Key_unknown:
+        return unusable
+    try:
+        held = sequence not in taken and desktop.hold(name, combination)
+    except KeyError:
+        return unusable
+    taken.append(sequence)
+    if held:
+        return None
+    return say("The hotkey {keys} is already in use. Choose another in Settings.", keys=keys)

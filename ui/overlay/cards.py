@@ -1,0 +1,168 @@
+"""Painting the cards under the headline. Each painter returns the height that it used."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPen, QPolygonF
+
+from rlprob.match.events import REGULATION_SECONDS
+
+from . import canvas as c
+from .scene import Card, Graph, Message, Roster, Summary, Why
+from .wording import signed
+
+_TITLE = 29
+_GRAPH_HEIGHT = 94
+_ROW = 20
+
+
+@lru_cache(maxsize=16)
+def height(card: Card, width: float) -> float:
+    if isinstance(card, Graph):
+        return _GRAPH_HEIGHT
+    with c.drawing(c.blank(1, 1, 1), 1) as canvas:
+        return _paint(canvas, card, width, False)
+
+
+@lru_cache(maxsize=6)
+def picture(card: Card, width: float, colour_blind: bool, density: float) -> QImage:
+    tall = height(card, width)
+    image = c.blank(width, tall, density)
+    with c.drawing(image, density) as canvas:
+        canvas.plate(width, tall)
+        _paint(canvas, card, width, colour_blind)
+    return image
+
+
+def _paint(canvas: c.Canvas, card: Card, width: float, colour_blind: bool) -> float:
+    match card:
+        case Message():
+            return _message(canvas, card, width)
+        case Graph():
+            return _graph(canvas, card, width, colour_blind)
+        case Why():
+            return _why(canvas, card, width, colour_blind)
+        case Roster():
+            return _roster(canvas, card, width, colour_blind)
+        case Summary():
+            return _summary(canvas, card, width)
+
+
+def _title(canvas: c.Canvas, width: float, title: str, detail: str = "", top: float = 0) -> None:
+    box, face = QRectF(c.MARGIN, top + 8, width - 2 * c.MARGIN, 16), c.font(11, capitals=True)
+    canvas.line(box, title, face, c.SOFT)
+    box.setLeft(box.left() + c.text_width(title, face) + 6)
+    canvas.line(box, detail, c.font(11), c.MUTED, c.RIGHT)
+
+
+def _message(canvas: c.Canvas, card: Message, width: float) -> float:
+    colour = c.AMBER if card.warning else c.WHITE
+    face = c.font(12) if card.warning else c.font(13, bold=True)
+    tall = 22 + canvas.paragraph(38, 11, width - 38 - c.MARGIN, card.text, face, c.WHITE)
+    canvas.fillRect(QRectF(0, 0, 3, tall), colour)
+    if card.warning:
+        canvas.shape(colour, (21, 11), (29, 25), (13, 25))
+        canvas.fillRect(QRectF(20, 15.5, 2, 5), c.INK)
+        canvas.fillRect(QRectF(20, 21.7, 2, 2), c.INK)
+    else:
+        canvas.shape(c.team_colour(0, False), (15, 12), (22, 12), (19, 25), (12, 25))
+        canvas.shape(c.team_colour(1, False), (24, 12), (31, 12), (28, 25), (21, 25))
+    return tall
+
+
+def _graph(canvas: c.Canvas, card: Graph, width: float, colour_blind: bool) -> float:
+    _title(canvas, width, card.title, card.detail)
+    plot = QRectF(c.MARGIN, _TITLE + 3, width - 2 * c.MARGIN, _GRAPH_HEIGHT - _TITLE - 15)
+    span = max(REGULATION_SECONDS, card.points[-1][0] if card.points else 0)
+    ours, theirs = (c.team_colour(team, colour_blind) for team in (card.team, 1 - card.team))
+    middle = plot.center().y()
+
+    def x_of(played: int) -> float:
+        return plot.left() + plot.width() * min(played, span) / span
+
+    canvas.fillRect(plot, c.faded(c.WHITE, 0.045))
+    for played in range(60, span, 60 if span < 900 else 240):
+        shade = c.MUTED if played == REGULATION_SECONDS else c.faded(c.WHITE, 0.06)
+        canvas.fillRect(QRectF(round(x_of(played)), plot.top(), 1, plot.height()), shade)
+    canvas.fillRect(QRectF(plot.left(), middle - 0.5, plot.width(), 1), c.faded(c.WHITE, 0.3))
+    points = [
+        QPointF(x_of(played), plot.bottom() - plot.height() * percent / 100)
+        for played, percent in card.points
+    ]
+    if points:
+        area = QPolygonF([QPointF(points[0].x(), middle), *points, QPointF(points[-1].x(), middle)])
+        canvas.setPen(Qt.PenStyle.NoPen)
+        for colour, top in ((ours, plot.top()), (theirs, middle)):
+            canvas.setClipRect(QRectF(plot.left(), top, plot.width(), plot.height() / 2))
+            canvas.setBrush(c.faded(colour, 0.72))
+            canvas.drawPolygon(area)
+        canvas.setClipping(False)
+        canvas.setPen(QPen(c.WHITE, 1.3, j=Qt.PenJoinStyle.BevelJoin))
+        canvas.drawPolyline(QPolygonF(points))
+        canvas.setBrush(c.WHITE)
+        canvas.drawEllipse(points[-1], 2, 2)
+    for played, scored in card.goals:
+        x, tip, way = x_of(played), plot.top() if scored else plot.bottom(), -1 if scored else 1
+        corners = (x, tip + way), (x - 4, tip + 7 * way), (x + 4, tip + 7 * way)
+        canvas.shape(ours if scored else theirs, *corners)
+    return _GRAPH_HEIGHT
+
+
+def _why(canvas: c.Canvas, card: Why, width: float, colour_blind: bool) -> float:
+    _title(canvas, width, card.title, card.detail)
+    right, reach = width - c.MARGIN, 30
+    axis = right - 30 - reach
+    largest = max(8, *(abs(points) for _, points in card.reasons))
+    y: float = _TITLE
+    for words, points in card.reasons:
+        room = (axis - reach - 4 if points < 0 else axis - 6 if points else right) - c.MARGIN
+        canvas.line(QRectF(c.MARGIN, y, room, _ROW), words, c.font(13), c.WHITE)
+        if points:
+            colour = c.team_colour(card.team if points > 0 else 1 - card.team, colour_blind)
+            bar = QRectF(axis, y + 6, reach * points / largest, 8).normalized()
+            canvas.fillRect(bar, colour)
+            canvas.fillRect(QRectF(axis - 0.5, y, 1, _ROW), c.faded(c.WHITE, 0.3))
+            figure = QRectF(right - 30, y, 30, _ROW)
+            canvas.line(figure, signed(points), c.font(13, bold=True), c.WHITE, c.RIGHT)
+        y += _ROW
+    if card.footnote:
+        room = right - c.MARGIN
+        y += 6 + canvas.paragraph(c.MARGIN, y + 4, room, card.footnote, c.font(11), c.AMBER)
+    return y + 8
+
+
+def _roster(canvas: c.Canvas, card: Roster, width: float, colour_blind: bool) -> float:
+    right = width - c.MARGIN
+    y: float = 0
+    for heading, rows in card.sides:
+        _title(canvas, width, heading, "MMR" if any(row.mmr for row in rows) else "", y)
+        top = y
+        y += _TITLE - 3
+        for row in rows:
+            mmr_face, rank_face = c.font(13, bold=True), c.font(11)
+            canvas.line(QRectF(right - 36, y, 36, _ROW), row.mmr, mmr_face, c.WHITE, c.RIGHT)
+            end = right - (40 if row.mmr else 0)
+            rank_width = min(110, c.text_width(row.rank, rank_face) + 2)
+            rank = QRectF(end - rank_width, y + 1, rank_width, _ROW)
+            canvas.line(rank, row.rank, rank_face, c.SOFT, c.RIGHT)
+            name = QRectF(c.MARGIN, y, rank.left() - c.MARGIN - 6, _ROW)
+            canvas.line(name, row.name, c.font(13, bold=row.local), c.WHITE)
+            y += _ROW
+            if row.facts:
+                room = right - c.MARGIN
+                y += 2 + canvas.paragraph(c.MARGIN, y - 1, room, row.facts, c.font(11), c.MUTED)
+        y += 6
+        canvas.fillRect(QRectF(0, top, 3, y - top), c.team_colour(rows[0].team, colour_blind))
+        if top:
+            canvas.fillRect(QRectF(3, top, width, 1), c.FAINT)
+    return y
+
+
+def _summary(canvas: c.Canvas, card: Summary, width: float) -> float:
+    room = width - 2 * c.MARGIN
+    canvas.line(QRectF(c.MARGIN, 8, room, 24), card.title, c.font(11, capitals=True), c.SOFT)
+    canvas.line(QRectF(c.MARGIN, 7, room, 26), card.figure, c.font(20, bold=True), c.WHITE, c.RIGHT)
+    y: float = 35
+    for line in card.lines:
+        y += 3 + canvas.paragraph(c.MARGIN, y, room, line, c.font(12), c.SOFT)
+    return y + 6

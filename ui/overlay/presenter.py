@@ -1,0 +1,139 @@
+"""The overlay's memory: what the player asked for, and what has already been said."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from rlprob.settings import Settings
+from rlprob.snapshot import Snapshot
+from rlprob.text import Text
+
+from ..i18n import tr
+from .compose import Moment, compose
+from .pressure import PressureCue
+from .sample import SAMPLE
+from .scene import Message, Scene, Why
+from .window import OverlayWindow
+
+ANNOUNCE_MS = 7000
+PREVIEW_MS = 3000
+_LOOK = ("layout", "scale", "opacity", "colour_blind", "monitor", "position")
+
+
+class Overlay(QObject):
+    """`switched` fires when `hidden`, `unlocked` or `why_open` changes."""
+
+    switched = Signal()
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.window = OverlayWindow(settings)
+        self.window.lock_requested.connect(lambda: self.set_unlocked(False))
+        self.hidden = False
+        self.unlocked = False
+        self._settings = settings
+        self._snapshot = Snapshot()
+        self._why: bool | None = None
+        self._why_held = False
+        self._pressure = PressureCue()
+        self._told: list[Text] = []
+        self._switches = (False, False, False)
+        self._announcement = QTimer(self, singleShot=True, interval=ANNOUNCE_MS)
+        self._announcement.timeout.connect(self._refresh)
+        self._preview = QTimer(self, singleShot=True, interval=PREVIEW_MS)
+        self._preview.timeout.connect(self._refresh)
+
+    @property
+    def why_open(self) -> bool:
+        return any(isinstance(card, Why) for card in self.window.scene.cards)
+
+    def show_snapshot(self, snapshot: Snapshot) -> None:
+        old, self._snapshot = self._snapshot, snapshot
+        if snapshot.phase != old.phase:
+            self._pressure = PressureCue()
+            closed_by_hand = self._why is False and snapshot.phase != "goal"
+            if closed_by_hand or snapshot.phase in (None, "prematch", "live", "ended"):
+                self._why = None
+            if snapshot.phase == "live":
+                self._announcement.stop()
+        if snapshot.forecast and snapshot.phase == "live":
+            self._pressure.follow(snapshot.forecast)
+        if self._has_news(old):
+            self._announcement.start()
+        self._refresh()
+        if snapshot.phase != old.phase and self.window.isVisible():
+            # A game that has just taken the screen may have come in front.
+            self.window.raise_()
+
+    def _has_news(self, old: Snapshot) -> bool:
+        """A notice that comes during play waits for the next stoppage."""
+        new = self._snapshot
+        self._told = [notice for notice in self._told if notice in new.notices]
+        if new.phase == "live":
+            return False
+        untold = [notice for notice in new.notices if notice not in self._told]
+        self._told += untold
+        no_number = new.status.code == "no_number"
+        if no_number and self._settings.show != "always":
+            return False
+        return bool(untold) or (no_number and new.status != old.status)
+
+    def apply_settings(self, settings: Settings) -> None:
+        """Outside a match, a change to the overlay's look shows on a sample for a few seconds."""
+        old, self._settings = self._settings, settings
+        if any(getattr(old, name) != getattr(settings, name) for name in _LOOK):
+            self._preview.start()
+        self.window.apply_settings(settings)
+        self._refresh()
+
+    def announce(self) -> None:
+        """Show the status line for a few seconds."""
+        self._announcement.start()
+        self._refresh()
+
+    def set_hidden(self, hidden: bool) -> None:
+        self.hidden, self._why = hidden, None
+        if hidden:
+            self.set_unlocked(False)
+        else:
+            self.announce()
+
+    def set_unlocked(self, unlocked: bool) -> None:
+        self.unlocked = unlocked
+        self.hidden = self.hidden and not unlocked
+        self._preview.stop()
+        self.window.set_unlocked(unlocked)
+        self._refresh()
+
+    def toggle_why(self) -> None:
+        if self._snapshot.forecast is None or self._snapshot.phase is None:
+            self.set_hidden(False)
+            return
+        self._why = not self.why_open
+        self._refresh()
+
+    def hold_why(self, held: bool) -> None:
+        self._why_held = held
+        self._refresh()
+
+    def _scene(self) -> Scene:
+        snapshot, why = self._snapshot, self._why_held or self._why
+        if self.hidden and not why:
+            return Scene()
+        moment = Moment(
+            why=why, announcing=self._announcement.isActive(), pressure=self._pressure.level
+        )
+        scene = compose(snapshot, self._settings, moment)
+        previewing = self._preview.isActive() and snapshot.phase is None
+        if scene.headline is None and (self.unlocked or previewing):
+            scene = compose(SAMPLE, replace(self._settings, show="always"), Moment())
+        if not self.unlocked:
+            return scene
+        hint = Message(tr("Drag to move, double-click to lock"))
+        return Scene(scene.headline, (*scene.cards, hint))
+
+    def _refresh(self) -> None:
+        self.window.set_scene(self._scene())
+        switches = (self.hidden, self.unlocked, self.why_open)
+        if switches != self._switches:
+            self._switches = switches
+            self.switched.emit()

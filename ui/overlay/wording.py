@@ -1,0 +1,100 @@
+"""Numbers and labels as the player reads them."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from rlprob.forecast.types import Label
+from rlprob.snapshot import LobbyRow, SessionSummary
+from rlprob.text import Text, say
+
+from ..i18n import tr
+
+LABELS: dict[Label, Text] = {
+    "short_handed": say("Short-handed"),
+    "opponents_short_handed": say("Opponents short-handed"),
+    "late_join": say("Joined late"),
+    "spectating": say("Spectating"),
+    "assumes_standard_rules": say("Assumes standard rules"),
+    "unknown_players": say("Some players unknown"),
+    "no_lookups": say("No player look-ups"),
+}
+_RANKS = {
+    "Unranked": say("No rank"),
+    "Bronze": say("Bronze"),
+    "Silver": say("Silver"),
+    "Gold": say("Gold"),
+    "Platinum": say("Platinum"),
+    "Diamond": say("Diamond"),
+    "Champion": say("Champion"),
+    "Grand Champion": say("Grand Champion"),
+    "Supersonic Legend": say("Supersonic Legend"),
+}
+_LONGEST_NAME = 64
+
+
+def percent(probability: float) -> int:
+    """Never 0 or 100: no match is decided before it ends."""
+    return min(99, max(1, round(100 * probability)))
+
+
+def signed(points: int) -> str:
+    return f"{points:+d}".replace("-", "−") if points else "0"
+
+
+def round_to_total(points: Sequence[float], total: int) -> list[int]:
+    """Whole points that add up to `total`, each as near its own value as that allows."""
+    whole = [round(value) for value in points]
+    while whole and (missing := total - sum(whole)):
+        step = 1 if missing > 0 else -1
+        errors = [step * (value - near) for value, near in zip(points, whole, strict=True)]
+        whole[errors.index(max(errors))] += step
+    return whole
+
+
+def one_line(name: str) -> str:
+    """Line breaks and direction overrides in a name would spill into its neighbours."""
+    kept = (
+        " " if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") else letter
+        for letter in name[:_LONGEST_NAME]
+        if unicodedata.bidirectional(letter) not in ("LRO", "RLO", "LRE", "RLE", "PDF")
+    )
+    return "".join(kept).strip() or "?"
+
+
+def rank(row: LobbyRow) -> str:
+    """Without the division: the MMR beside it says more, in less room."""
+    if not row.rank:
+        return ""
+    name = row.rank.rstrip("I").rstrip()
+    return tr(_RANKS[name]) + row.rank[len(name) :] if name in _RANKS else one_line(row.rank)
+
+
+def facts(row: LobbyRow) -> str:
+    parts = [tr(fact) for fact in row.facts]
+    if row.together and any(row.together):
+        parts.append(tr("together {wins}–{losses}", wins=row.together[0], losses=row.together[1]))
+    if row.against and any(row.against):
+        parts.append(tr("against {wins}–{losses}", wins=row.against[0], losses=row.against[1]))
+    if not row.player.present:
+        parts.insert(0, tr("left the match"))
+    return " · ".join(parts)
+
+
+def session_record(session: SessionSummary) -> str:
+    return tr("{wins} W – {losses} L", wins=session.wins, losses=session.losses)
+
+
+def session_details(session: SessionSummary) -> tuple[str, ...]:
+    expected = float(session.expected_wins)
+    lines = [tr("Won {wins}, expected {expected:.1f}", wins=session.wins, expected=expected)]
+    if session.streak > 1:
+        lines.append(tr("{count} wins in a row", count=session.streak))
+    elif session.streak < -1:
+        lines.append(tr("{count} losses in a row", count=-session.streak))
+    if session.mmr_change:
+        changes = (
+            tr("{change} MMR in {mode}", change=signed(round(change)), mode=mode)
+            for mode, change in sorted(session.mmr_change.items())
+        )
+        lines.append(" · ".join(changes))
+    return tuple(lines)

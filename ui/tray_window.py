@@ -1,0 +1,68 @@
+"""The tray's menu as a small window, for desktops that have no tray."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QCheckBox,
+    QLayout,
+    QPushButton,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .i18n import tr
+from .tray import COMMANDS, SENSITIVITIES, Tray
+from .widgets import Banner, Card, heading, label, row
+
+
+class TrayWindow(QWidget):
+    closed = Signal()
+
+    def __init__(self, tray: Tray) -> None:
+        super().__init__()
+        self.setWindowTitle("rlprob")
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self._tray = tray
+        self._status, self._session, self._notices = heading(""), label(role="muted"), Banner()
+        self._sensitivity, self._note = label(role="muted"), label(role="muted")
+        self.buttons = {name: self._button(name, action) for name, action in tray.actions.items()}
+        offers, switches, windows, _ = ([self.buttons[n] for n in group] for group in COMMANDS)
+
+        column = QVBoxLayout(self)
+        column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        column.setContentsMargins(16, 14, 16, 14)
+        column.setSpacing(10)
+        for part in (self._status, self._notices, self._session, *offers):
+            column.addWidget(part)
+        choices = row(*(self.buttons[name] for name in SENSITIVITIES), None)
+        column.addWidget(Card().add(*switches, self._sensitivity, choices))
+        column.addLayout(row(*windows, self.buttons["quit"]))
+        column.addWidget(self._note)
+        tray.changed.connect(self._follow)
+        self._follow()
+
+    def _button(self, name: str, action: QAction) -> QAbstractButton:
+        kinds = (QRadioButton, QCheckBox) if action.isCheckable() else (QPushButton, QPushButton)
+        made: QAbstractButton = kinds[name not in SENSITIVITIES]()
+        made.clicked.connect(action.trigger)
+        made.clicked.connect(self._follow)
+        return made
+
+    def _follow(self) -> None:
+        state = self._tray.state
+        self._status.setText(tr(state.status.text))
+        self._notices.tell("\n\n".join(map(tr, state.notices)), "warning")
+        self._session.setText("\n".join(state.session_lines()))
+        self._session.setVisible(state.session is not None)
+        self._sensitivity.setText(tr("Live probability"))
+        self._note.setText(tr("This desktop has no tray, so closing this window quits rlprob."))
+        for name, action in self._tray.actions.items():
+            title, _, keys = action.text().partition("\t")
+            self.buttons[name].setText(f"{title} ({keys})" if keys else title)
+            self.buttons[name].setChecked(action.isChecked())
+            self.buttons[name].setVisible(action.isVisible())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
