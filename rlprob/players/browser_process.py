@@ -22,6 +22,16 @@ from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
 NICENESS = 10
 _HEADERS = ("retry-after", "date", "cf-mitigated")
+# This list replaces Playwright's own. A browser ignores the names that it does not know.
+_UNWANTED_FEATURES = (
+    # Requests that nobody asked for.
+    "AimEnabled,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter",
+    "NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,Translate",
+    "msForceBrowserSignIn",
+    # Toolbars that are rendered even when headless.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIReloadButton",
+    "WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup",
+)
 
 
 def launch_options(host: str) -> dict[str, Any]:
@@ -35,6 +45,8 @@ def launch_options(host: str) -> dict[str, Any]:
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-crash-reporter",
+            "--disable-auto-reload",
+            f"--disable-features={','.join(_UNWANTED_FEATURES)}",
             "--renderer-process-limit=1",
             "--no-proxy-server",
             f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}",
@@ -130,16 +142,12 @@ async def _serve(host: str, programs: list[str]) -> None:
         browser.on("disconnected", lambda _: done.set())
         context = await browser.new_context(accept_downloads=False, no_viewport=True)
         tasks: list[asyncio.Task[Any]] = [asyncio.create_task(done.wait())]
-        for number in range(TABS):
-            if done.is_set():
-                break
-            page = await context.new_page()
+        for page in await asyncio.gather(*(context.new_page() for _ in range(TABS))):
             page.on("crash", lambda _: done.set())
             tab = Tab(await context.new_cdp_session(page))
-            _lower_priority()
-            if number == 0:
-                _report(Started())
             tasks.append(asyncio.create_task(_work(tab, orders)))
+        _lower_priority()
+        _report(Started())
         await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in tasks:
             task.cancel()

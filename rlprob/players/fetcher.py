@@ -120,6 +120,7 @@ class Fetcher(Generic[Job]):
     def _take(self, browser: Browser, report: Report) -> None:
         if browser is not self._browser:
             return
+        self._used_at = time.monotonic()
         if isinstance(report, Started):
             self._started = True
         elif isinstance(report, Fetched):

@@ -107,6 +107,8 @@ class Schedule:
 
     def advance(self) -> float | None:
         """Send what may be sent. Returns the seconds until there is more to do, if there is."""
+        if self._pacing.blocked:
+            self._fetcher.close()
         self._fetcher.close_if_due()
         now = time.monotonic()
         self._send(now)
@@ -115,8 +117,6 @@ class Schedule:
             if self._fetcher.unusable or max(now, self._pacing.opens_at(job.part)) > deadline:
                 self._give_up(job)
         self._announce(self._fetcher.problem or self._pacing.notice(now))
-        if self._pacing.blocked:
-            self._fetcher.close()
 
         moments = [self._pacing.paused_until]
         moments += [self._pacing.opens_at(job.part) for job in self._waiting()]

@@ -1,0 +1,34 @@
+"""The time that `publish` takes from the engine, with no client and with one that never reads."""
+
+import statistics
+import time
+
+from websockets.sync.client import connect
+
+from rlprob.stream.server import StreamServer
+
+LINE = {"type": "forecast", "win": 0.71, "why": [{"factor": "mmr_gap", "points": 5.01}] * 16}
+
+
+def measure(name, server):
+    taken = []
+    for _ in range(20_000):
+        began = time.perf_counter()
+        server.publish(LINE)
+        taken.append(1e6 * (time.perf_counter() - began))
+        time.sleep(0.0002)
+    cuts = statistics.quantiles(taken, n=100)
+    print(f"{name:16} median {cuts[49]:4.0f} µs   99th percentile {cuts[98]:5.0f} µs")
+
+
+def main():
+    server = StreamServer(0)
+    server.start()
+    measure("no client", server)
+    with connect(server.url.replace("http", "ws") + "feed", proxy=None, close_timeout=0):
+        measure("a stalled client", server)
+    server.stop()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+"""The stream page in a real browser."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from PySide6.QtGui import QImage
+
+from rlprob.players.browser_process import launch_options
+from rlprob.players.installed import installed_browsers
+from rlprob.stream.server import StreamServer
+
+pytestmark = pytest.mark.skipif(not installed_browsers(), reason="needs Edge, Chrome or Chromium")
+expect.set_options(timeout=30_000)
+
+MATCH = {"match": "m", "mode": "2v2", "ranked": True, "team": 0, "score": [2, 1]}
+FORECAST = MATCH | {
+    "type": "forecast",
+    "clock": 65,
+    "overtime": False,
+    "win": 0.776,
+    "calm_win": 0.7,
+    "prematch": 0.55,
+    "labels": [],
+    "phase": "live",
+}
+RESULT = MATCH | {"type": "result", "winner": 0, "ending": "played"}
+SESSION = {
+    "type": "session",
+    "wins": 5,
+    "losses": 2,
+    "streak": -2,
+    "expected_wins": 3.62,
+    "mmr_change": {"2v2": 26.6},
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        program = installed_browsers()[0]
+        yield playwright.chromium.launch(executable_path=program, **launch_options("127.0.0.1"))
+
+
+@pytest.fixture
+def server():
+    server = StreamServer(0)
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page(viewport={"width": 440, "height": 270}, locale="en-GB")
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert errors == []
+
+
+def shows(page, **texts):
+    for name, text in texts.items():
+        expect(page.locator(f"#{name}")).to_have_text(text)
+        expect(page.locator(f"#{name}")).to_be_visible()
+
+
+def pixel(page, x, y):
+    shot = QImage.fromData(page.screenshot(omit_background=True))
+    return shot.pixelColor(round(x), round(y))
+
+
+def bar_ends(page):
+    bar = page.locator("#bar").bounding_box()
+    return [pixel(page, bar["x"] + x, bar["y"] + 7).name() for x in (9, bar["width"] - 9)]
+
+
+def test_a_match_from_kickoff_to_tonights_session(server, page):
+    page.clock.install()
+    page.goto(server.url)
+    assert page.inner_text("body").strip() == ""
+
+    server.publish(FORECAST | {"win": 0.5, "score": [1, 1]})
+    shows(page, figure="50%", clock="1:05", kickoff="55% at kickoff")
+    server.publish(FORECAST | {"phase": "goal"})
+    shows(page, number="78", swing="+28", ours="2", theirs="1")
+    assert bar_ends(page) == ["#2b8cff", "#ff8a24"]
+    assert pixel(page, 220, 260).alpha() == 0
+
+    unit = page.locator("#unit").bounding_box()
+    for win, text in ((0.9999, "99%"), (0, "1%"), (1, "99%"), (0.11, "11%")):
+        server.publish(FORECAST | {"win": win})
+        shows(page, figure=text)
+        assert page.locator("#unit").bounding_box() == unit
+
+    for line in (RESULT, FORECAST | {"phase": "ended"}, {"type": "status", "code": "connected"}):
+        server.publish(line)
+    server.publish(SESSION)
+    shows(page, record="5 W – 2 L", streak="2 losses in a row", expected="3.6 wins expected")
+    shows(page, mmr="MMR 2v2 +27", figure="Victory")
+    page.clock.fast_forward(21_000)
+    expect(page.locator("#match")).to_be_hidden()
+    shows(page, record="5 W – 2 L")
+
+
+def test_french_calm_and_the_orange_side(server, page):
+    server.publish(SESSION)
+    server.publish(FORECAST | {"team": 1, "overtime": True, "labels": ["short_handed"]})
+    page.goto(f"{server.url}?lang=fr&calm=1&palette=colour-blind")
+    shows(page, figure="70%", caption="Chances de victoire", ours="1", clock="Prol. +1:05")
+    shows(page, label="En infériorité", expected="3,6 victoires attendues")
+    assert bar_ends(page) == ["#ffe14d", "#3b6ff0"]
+    server.publish(RESULT | {"team": 1, "ending": "forfeit"})
+    shows(page, figure="Défaite", caption="Par forfait")
+    server.publish(RESULT | {"winner": None, "ending": "void"})
+    shows(page, figure="Sans résultat")
+
+
+def test_the_number_alone_at_twice_the_size(server, page):
+    server.publish(SESSION)
+    server.publish(FORECAST | {"labels": ["spectating"]})
+    page.goto(f"{server.url}?layout=number&scale=200")
+    shows(page, number="78", caption="Blue to win")
+    expect(page.locator("#number")).to_have_css("font-size", "152px")
+    assert page.inner_text("body").split() == ["BLUE", "TO", "WIN", "78%"]
+
+
+def test_no_error_and_no_markup_reaches_the_stream(server, page):
+    server.publish(FORECAST | {"mode": "<b>x</b>"})
+    page.goto(server.url)
+    shows(page, mode="<b>x</b>")
+    before = page.inner_text("#match")
+    server.publish({"type": "notice", "message": "The disk is full"})
+    server.publish(FORECAST | {"win": float("nan")})
+    server.publish({"type": "result"})
+    server.publish(SESSION)
+    shows(page, record="5 W – 2 L")
+    assert page.inner_text("#match") == before
+    server.publish({"type": "status", "code": "no_number", "reason": "No number in Hoops"})
+    expect(page.locator("#match")).to_be_hidden()
+    assert "Hoops" not in page.content()
+
+
+def test_it_goes_blank_without_the_app_and_comes_back_by_itself(server, page):
+    server.publish(FORECAST)
+    page.goto(server.url)
+    shows(page, number="78")
+    server.stop()
+    expect(page.locator("#panel")).to_be_hidden()
+    assert page.inner_text("body").strip() == ""
+
+    restarted = StreamServer(urlsplit(server.url).port)
+    restarted.publish(FORECAST | {"win": 0.3})
+    restarted.start()
+    try:
+        shows(page, number="30")
+    finally:
+        restarted.stop()

@@ -1,0 +1,157 @@
+import json
+import socket
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from rlprob.errors import RlprobError
+from rlprob.settings import Settings
+from rlprob.stream import feed
+from rlprob.stream.server import StreamServer, page_url
+
+UPGRADE = (
+    "Connection: Upgrade",
+    "Upgrade: websocket",
+    "Sec-WebSocket-Version: 13",
+    "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==",
+)
+
+
+@pytest.fixture
+def server():
+    server = StreamServer(0)
+    server.start()
+    yield server
+    server.stop()
+
+
+def port_of(server):
+    return urlsplit(server.url).port
+
+
+def client(server, **options):
+    return connect(f"ws://127.0.0.1:{port_of(server)}/feed", proxy=None, **options)
+
+
+def ask(server, path, *headers):
+    connection = socket.create_connection(("127.0.0.1", port_of(server)), timeout=30)
+    request = "\r\n".join((f"GET {path} HTTP/1.1", *headers, "", ""))
+    connection.sendall(request.format(port=port_of(server)).encode())
+    return connection
+
+
+def status(server, path, *headers):
+    with ask(server, path, *headers) as connection:
+        return int(connection.recv(4096).split()[1])
+
+
+def state_for_a_new_client(server):
+    with client(server) as connection:
+        connection.ping().wait()
+        server.publish({"type": "mark"})
+        lines = iter(lambda: json.loads(connection.recv(30)), {"type": "mark"})
+        return [line["type"] for line in lines]
+
+
+def test_each_line_is_one_text_frame_and_stopping_loses_none(server):
+    lines = [{"type": "forecast", "t": t, "win": np.float64(1 / 3)} for t in range(1000)]
+    server.publish({"type": "session"})
+    with client(server, max_queue=None) as connection:
+        connection.recv(30)
+        for line in lines:
+            server.publish(line)
+        server.stop()
+        frames = list(connection)
+    assert all(isinstance(frame, str) for frame in frames)
+    assert [json.loads(frame) for frame in frames] == lines
+
+
+def test_a_new_client_gets_only_what_still_holds(server):
+    for kind in ("session", "forecast", "notice", "forecast", "result", "session"):
+        server.publish({"type": kind})
+    assert state_for_a_new_client(server) == ["forecast", "result", "session"]
+    server.publish({"type": "forecast", "phase": "prematch"})
+    assert state_for_a_new_client(server) == ["session", "forecast"]
+    server.publish({"type": "status", "code": "waiting"})
+    assert state_for_a_new_client(server) == ["session", "status"]
+
+
+@pytest.mark.parametrize(
+    ("path", "upgrade", "welcome"), [("/?calm=1", (), 200), ("/feed", UPGRADE, 101)]
+)
+@pytest.mark.parametrize(
+    ("headers", "allowed"),
+    [
+        (["Host: 127.0.0.1:{port}"], True),
+        (["Host: LOCALHOST:{port}", "Origin: http://localhost:{port}"], True),
+        (["Host: 127.0.0.1:{port}", "Origin: http://127.0.0.1:{port}"], True),
+        ([], False),
+        (["Host: other.test:{port}"], False),
+        (["Host: 127.0.0.1.other.test:{port}"], False),
+        (["Host: 127.0.0.1:{port}", "Host: other.test"], False),
+        (["Host: 127.0.0.1:{port}", "Origin: https://other.test"], False),
+        (["Host: 127.0.0.1:{port}", "Origin: http://127.0.0.1:1"], False),
+        (["Host: 127.0.0.1:{port}", "Origin: null"], False),
+    ],
+)
+def test_host_and_origin_are_checked(server, path, upgrade, welcome, headers, allowed):
+    assert status(server, path, *headers, *upgrade) == (welcome if allowed else 403)
+
+
+@pytest.mark.parametrize("path", ["/page.js", "/../server.py", "/feed/x"])
+def test_nothing_else_is_served(server, path):
+    assert status(server, path, "Host: 127.0.0.1:{port}") == 404
+
+
+def test_it_listens_on_loopback_only(server):
+    listening = [each.laddr for each in psutil.Process().net_connections() if not each.raddr]
+    assert [each.ip for each in listening if each.port == port_of(server)] == ["127.0.0.1"]
+
+
+def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(server, monkeypatch):
+    monkeypatch.setattr(feed, "MAX_BACKLOG", 20)
+    padding, count = "x" * 100_000, 300
+    server.publish({"type": "session"})
+    with ask(server, "/feed", "Host: 127.0.0.1:{port}", *UPGRADE) as slow, client(server) as quick:
+        assert b" 101 " in slow.recv(20)
+        quick.recv(30)
+        for t in range(count):
+            server.publish({"type": "forecast", "t": t, "padding": padding})
+            assert json.loads(quick.recv(30))["t"] == t
+        received = sum(map(len, iter(lambda: slow.recv(1 << 20), b"")))
+    assert received < len(padding) * count / 2
+
+
+def test_idle_and_rude_clients_neither_make_noise_nor_prevent_a_stop(server, capfd, caplog):
+    address = ("127.0.0.1", port_of(server))
+    with socket.create_connection(address), socket.create_connection(address) as rude:
+        rude.sendall(b"\xff\0 not HTTP\r\n\r\n")
+        assert status(server, "/", "Host: 127.0.0.1:{port}") == 200
+        server.stop()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(address)
+    assert (capfd.readouterr().err, caplog.records) == ("", [])
+
+
+def test_the_number_of_clients_is_limited(server, monkeypatch):
+    monkeypatch.setattr("rlprob.stream.server.MAX_CLIENTS", 1)
+    server.publish({"type": "session"})
+    with client(server) as first:
+        first.recv(30)
+        with pytest.raises(InvalidStatus, match="503"), client(server):
+            pass
+
+
+def test_a_busy_port_is_named(server):
+    with pytest.raises(RlprobError, match=f"port {port_of(server)} is in use.*Choose another"):
+        StreamServer(port_of(server)).start()
+
+
+def test_the_address_to_copy_follows_the_settings():
+    settings = Settings(calm=True, colour_blind=True)
+    assert page_url("http://h/", settings, "fr") == "http://h/?lang=fr&calm=1&palette=colour-blind"
+    assert page_url("http://h/", Settings(), "en") == "http://h/?lang=en"
