@@ -1,4 +1,4 @@
-"""The site's replies, and its refusals, kept for ten minutes across restarts."""
+"""What outlives a restart: the site's replies for ten minutes, and its refusals."""
 
 import hashlib
 import logging
@@ -32,16 +32,11 @@ class Entry(Struct, frozen=True):
     missing: tuple[Part, ...] = ()
 
 
-class Refusal(Struct, frozen=True):
-    kind: Literal["blocked", "rate_limited"]
-    at: float
-    seconds: float
-
-
 class _Stored(Struct):
     version: int
     entries: dict[str, Entry] = {}
-    refusals: dict[str, Refusal] = {}
+    pauses: dict[str, tuple[float, float]] = {}  # by site: (since, seconds)
+    blocked: frozenset[str] = frozenset()
 
 
 class ReplyCache:
@@ -63,18 +58,23 @@ class ReplyCache:
         self._drop_expired()
         self._save()
 
-    def refusal(self) -> Refusal | None:
-        """The refusal still in force, with the seconds that it has left."""
-        refusal = self._stored.refusals.get(self._base_url)
-        left = self._left(refusal.at, refusal.seconds) if refusal else 0
-        return Refusal(refusal.kind, self._clock(), left) if refusal and left else None
+    @property
+    def blocked(self) -> bool:
+        return self._base_url in self._stored.blocked
 
-    def set_refusal(self, refusal: Refusal | None) -> None:
-        if refusal is None:
-            self._stored.refusals.pop(self._base_url, None)
-        else:
-            self._stored.refusals[self._base_url] = refusal
-        self._save()
+    def set_blocked(self, blocked: bool) -> None:
+        if blocked != self.blocked:
+            self._stored.blocked ^= {self._base_url}
+            self._save()
+
+    @property
+    def pause_left(self) -> float:
+        return self._left(*self._stored.pauses.get(self._base_url, (0, 0)))
+
+    def pause(self, seconds: float) -> None:
+        if seconds > self.pause_left:
+            self._stored.pauses[self._base_url] = self._clock(), seconds
+            self._save()
 
     def prune(self) -> None:
         if self._drop_expired():
@@ -97,10 +97,8 @@ class ReplyCache:
             if self._left(entry.stats.fetched_at, KEEP_SECONDS)
         ]
         fresh.sort(key=lambda item: item[1].stats.fetched_at)
-        refusals = {
-            url: each for url, each in old.refusals.items() if self._left(each.at, each.seconds)
-        }
-        self._stored = _Stored(VERSION, dict(fresh[-MAX_ENTRIES:]), refusals)
+        pauses = {url: pause for url, pause in old.pauses.items() if self._left(*pause)}
+        self._stored = _Stored(VERSION, dict(fresh[-MAX_ENTRIES:]), pauses, old.blocked)
         return self._stored != old
 
     def _load(self) -> _Stored:

@@ -8,7 +8,8 @@ from rlprob.players.cache import Part
 from rlprob.text import Text, say
 
 BLOCKED = say(
-    "tracker.gg refused the look-ups, so they have stopped. The forecast goes on without them."
+    "tracker.gg refused the look-ups, so they have stopped. The forecast goes on without them. "
+    "You can try again in Settings."
 )
 RATE_LIMITED = say("tracker.gg asked for a pause. Look-ups will resume by themselves.")
 SITE_FAULT = say("tracker.gg is not answering. Look-ups will be tried again.")

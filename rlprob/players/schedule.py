@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rlprob.home import Home
 from rlprob.match.events import Player
 from rlprob.players.address import HISTORY_PATH, Address, address_of
-from rlprob.players.cache import KEEP_SECONDS, Entry, Part, Refusal, ReplyCache
+from rlprob.players.cache import Entry, Part, ReplyCache
 from rlprob.players.fetcher import Fetcher
 from rlprob.players.pacing import Pacing, Timing
 from rlprob.players.parsing import parse_profile, site_player_id, with_mmr_history, with_sessions
@@ -71,8 +71,8 @@ class Schedule:
         self._match_id = ""
         self._lobby: dict[Address, _Wanted] = {}
         self._notice: Text | None = None
-        if refusal := self._cache.refusal():
-            self._heed(refusal)
+        self._pacing.blocked = self._cache.blocked
+        self._pacing.pause(time.monotonic() + self._cache.pause_left)
 
     @property
     def pending(self) -> bool:
@@ -96,8 +96,7 @@ class Schedule:
                     self._on_stats(match_id, player.seat, stats)
 
     def retry(self) -> None:
-        if self._pacing.blocked:
-            self._cache.set_refusal(None)
+        self._cache.set_blocked(False)
         self._pacing.forgive()
         self._fetcher.play_goes_on()
         for wanted in self._lobby.values():
@@ -167,9 +166,12 @@ class Schedule:
     def _take(self, job: Job, reply: Reply) -> None:
         reading, now = read_reply(reply), time.time()
         if reading.meaning == "blocked":
-            self._refused(Refusal("blocked", now, KEEP_SECONDS))
+            self._pacing.blocked = True
+            self._cache.set_blocked(True)
         elif reading.meaning == "rate_limited":
-            self._refused(Refusal("rate_limited", now, retry_after(reply, now)))
+            seconds = retry_after(reply, now)
+            self._pacing.pause(time.monotonic() + seconds)
+            self._cache.pause(seconds)
             self._count_failure(job)
         elif reading.meaning == "fault":
             self._pacing.failed(job.part, time.monotonic())
@@ -177,20 +179,6 @@ class Schedule:
         else:
             self._pacing.answered(job.part)
             self._keep(job, reading, now)
-
-    def _refused(self, refusal: Refusal) -> None:
-        standing = self._cache.refusal()
-        if refusal.kind == "blocked" or not (
-            self._pacing.blocked or (standing and standing.seconds > refusal.seconds)
-        ):
-            self._cache.set_refusal(refusal)
-        self._heed(refusal)
-
-    def _heed(self, refusal: Refusal) -> None:
-        if refusal.kind == "blocked":
-            self._pacing.blocked = True
-        else:
-            self._pacing.pause(time.monotonic() + refusal.seconds)
 
     def _count_failure(self, job: Job) -> None:
         wanted = self._lobby.get(job.address)

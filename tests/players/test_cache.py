@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rlprob.players.address import Address
-from rlprob.players.cache import MAX_ENTRIES, Entry, Refusal, ReplyCache
+from rlprob.players.cache import MAX_ENTRIES, Entry, ReplyCache
 from rlprob.players.stats import PlayerStats
 from rlprob.simulator.tracker import stand_in_stats
 
@@ -34,23 +34,31 @@ def test_a_reply_expires_while_running(home):
 
 def test_a_clock_set_back_makes_nothing_last_for_ever(home):
     opened(home).put(ADDRESS, ENTRY)
-    opened(home).set_refusal(Refusal("rate_limited", NOW, 60))
+    opened(home).pause(60)
     cache = opened(home, -86400)
-    assert (cache.get(ADDRESS), cache.refusal()) == (None, None)
+    assert (cache.get(ADDRESS), cache.pause_left) == (None, 0)
 
 
 def test_another_site_or_account_shares_nothing(home):
     opened(home).put(ADDRESS, ENTRY)
-    opened(home).set_refusal(Refusal("blocked", NOW, 600))
+    opened(home).set_blocked(True)
     other = opened(home, url="http://127.0.0.1:2")
-    assert (other.get(ADDRESS), other.refusal()) == (None, None)
+    assert (other.get(ADDRESS), other.blocked) == (None, False)
     assert opened(home).get(Address("epic", "one", "a" * 32)) is None
     assert opened(home).get(Address("psn", "one")) is None
 
 
 def test_a_pause_is_resumed_with_what_is_left(home):
-    opened(home).set_refusal(Refusal("rate_limited", NOW, 60))
-    assert opened(home, 45).refusal().seconds == 15
+    opened(home).pause(60)
+    opened(home).pause(5)
+    assert opened(home, 45).pause_left == 15
+
+
+def test_a_block_lasts_until_it_is_lifted(home):
+    opened(home).set_blocked(True)
+    assert opened(home, 1e7).blocked and opened(home, -1e7).blocked
+    opened(home).set_blocked(False)
+    assert not opened(home).blocked
 
 
 def test_the_oldest_replies_make_room(home):
