@@ -154,6 +154,7 @@ QLabel[role="good"] {{ color: {c.good}; }}
 QLabel[role="bad"] {{ color: {c.bad}; }}
 QLabel[role="warning"] {{ color: {c.warning}; }}
 QFrame[card="true"] {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 10px; }}
+QFrame[rule="true"] {{ background: {c.border}; min-height: 1px; max-height: 1px; }}
 QFrame[tone] {{ background: {c.card}; border: 1px solid {c.accent}; border-radius: 8px; }}
 QFrame[tone="bad"] {{ border-color: {c.bad}; }}
 QFrame[tone="warning"] {{ border-color: {c.warning}; }}
@@ -175,8 +176,9 @@ QPushButton[primary="true"]:focus {{ border-color: {c.text}; }}
 QPushButton:disabled, QPushButton[primary="true"]:disabled {{ background: transparent;
     color: {c.outline}; border-color: {c.border}; }}
 QPushButton[quiet="true"]:disabled {{ border-color: transparent; }}
+QPushButton[opens="true"] {{ padding-left: 22px; padding-right: 22px; }}
 QPushButton::menu-indicator {{ image: {image("down")}; width: 11px; height: 11px;
-    subcontrol-position: right center; right: 5px; }}
+    subcontrol-position: right center; right: 8px; }}
 
 QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QTextEdit {{ background: {c.card};
     color: {c.text}; border: 1px solid {c.outline}; border-radius: 7px; padding: 5px 9px; }}
@@ -229,7 +231,8 @@ QListView, QTreeView, QTableView {{ background: {c.card}; border: 1px solid {c.b
     selection-background-color: {c.selected}; selection-color: {c.text}; }}
 QListView:focus, QTreeView:focus, QTableView:focus {{ border-color: {c.accent}; }}
 QListView::item {{ padding: 5px 8px; }}
-QListView::item:selected {{ background: {c.selected}; color: {c.text}; }}
+QTableView::item {{ padding: 0 5px; }}
+QListView::item:selected, QTableView::item:selected {{ background: {c.selected}; color: {c.text}; }}
 QListView[nav="true"] {{ background: transparent; border: none; }}
 QListView[nav="true"]::item {{ padding: 8px; margin: 1px 0; border-radius: 7px;
     border: 2px solid transparent; }}
@@ -237,9 +240,9 @@ QListView[nav="true"]::item:hover:!selected {{ background: {c.raised}; }}
 QListView[nav="true"]::item:focus {{ border-color: {c.accent}; }}
 QHeaderView {{ background: transparent; }}
 QHeaderView::section {{ background: transparent; color: {c.muted}; border: none;
-    border-bottom: 1px solid {c.border}; padding: 8px 10px; }}
+    border-bottom: 1px solid {c.border}; padding: 8px 4px 8px 10px; }}
 
-QScrollArea {{ border: none; }}
+QScrollArea {{ border: none; background: transparent; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -67,6 +68,16 @@ def button(
     if kind:
         made.setProperty(kind, True)
     made.clicked.connect(lambda: on_click())
+    return made
+
+
+def menu_button(text: str, *actions: tuple[str, Callable[[], object]]) -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("opens", True)
+    menu = QMenu(made)
+    for name, act in actions:
+        menu.addAction(name, act)
+    made.setMenu(menu)
     return made
 
 
@@ -148,15 +159,15 @@ class Banner(QFrame):
         self.setVisible(bool(text))
 
 
-class _Cancelled(BaseException):
+class _Stopped(BaseException):
     """Unwinds a task's work from inside its progress callback."""
 
 
 class Task(QObject):
     """Runs `work(progress)` on its own thread and calls back on the window's.
 
-    Nothing is called back once the task is cancelled or `owner` is gone. Cancelling stops the
-    work at its next call of `progress`.
+    `stop` ends the work at its next call of `progress`, and `on_stopped` follows. `cancel` does
+    too, but nothing is called back after it, nor once `owner` is gone.
     """
 
     _reported = Signal(object, object)
@@ -169,11 +180,17 @@ class Task(QObject):
         on_done: Callable[[Any], object],
         on_error: Callable[[Text], object],
         on_progress: Callable[[int, int], object] | None = None,
+        on_stopped: Callable[[None], object] | None = None,
     ) -> None:
         super().__init__()
         self._owner = owner
-        self._callbacks = {"done": on_done, "error": on_error, "progress": on_progress}
-        self._cancelled = False
+        self._callbacks = {
+            "done": on_done,
+            "error": on_error,
+            "progress": on_progress,
+            "stopped": on_stopped,
+        }
+        self._stopping = self._cancelled = False
         self._next_progress = 0.0
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         if app := QCoreApplication.instance():
@@ -185,12 +202,15 @@ class Task(QObject):
     def running(self) -> bool:
         return self in self._running
 
+    def stop(self) -> None:
+        self._stopping = True
+
     def cancel(self) -> None:
-        self._cancelled = True
+        self._stopping = self._cancelled = True
 
     def _progress(self, done: int, total: int) -> None:
-        if self._cancelled or not isValid(self._owner):
-            raise _Cancelled
+        if self._stopping or not isValid(self._owner):
+            raise _Stopped
         if time.monotonic() >= self._next_progress:
             self._next_progress = time.monotonic() + 0.05
             self._reported.emit("progress", lambda call: call(done, total))
@@ -198,8 +218,8 @@ class Task(QObject):
     def _run(self, work: Callable[[Progress], Any]) -> None:
         try:
             kind, outcome = "done", work(self._progress)
-        except _Cancelled:
-            kind, outcome = "cancelled", None
+        except _Stopped:
+            kind, outcome = "stopped", None
         except RlprobError as error:
             kind, outcome = "error", error.text
         except Exception as error:
@@ -215,5 +235,6 @@ class Task(QObject):
         if kind != "progress":
             self._running.discard(self)
             self._callbacks = {}
+            self.deleteLater()
         if callback and not self._cancelled and isValid(self._owner):
             invoke(callback)

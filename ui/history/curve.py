@@ -1,0 +1,146 @@
+"""A match's win-probability curve, large and small."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPolygonF
+
+from rlprob.history.story import Moment, Story
+from rlprob.match.events import REGULATION_SECONDS
+
+from ..i18n import tr
+from . import formats
+from .chart import CENTRE, Chart, dot, draw_text, fill, font_like, pen
+from .look import Ink, Look, team_ink, team_name
+
+
+def draw_lead(
+    painter: QPainter, look: Look, box: QRectF, line: QPolygonF, inks: tuple[Ink, Ink], width: float
+) -> None:
+    """The line and the area to 50%, in the first ink above it and the second below."""
+    middle = box.center().y()
+    area = QPolygonF(line)
+    area.append(QPointF(line.last().x(), middle))
+    area.append(QPointF(line.first().x(), middle))
+    half = box.height() / 2 + 4
+    for ink, top in zip(inks, (middle - half, middle), strict=True):
+        painter.save()
+        clip = QRectF(box.left() - 4, top, box.width() + 8, half)
+        painter.setClipRect(clip, Qt.ClipOperation.IntersectClip)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(look.ink(ink, 0.2))
+        painter.drawPolygon(area)
+        painter.setPen(pen(look.ink(ink), width))
+        painter.drawPolyline(line)
+        painter.restore()
+
+
+def draw_small_curve(painter: QPainter, look: Look, box: QRectF, wins: Sequence[float]) -> None:
+    if len(wins) < 2:
+        return
+    middle = box.center().y()
+    painter.setPen(pen(look.colours.border))
+    painter.drawLine(QPointF(box.left(), middle), QPointF(box.right(), middle))
+    step = box.width() / (len(wins) - 1)
+    points = [
+        QPointF(box.left() + step * index, box.bottom() - box.height() * win)
+        for index, win in enumerate(wins)
+    ]
+    draw_lead(painter, look, box, QPolygonF(points), ("good", "bad"), 1.5)
+
+
+def describe_moment(moment: Moment, story: Story, names: Sequence[str]) -> str:
+    info = story.record.info
+    if moment.kind == "chance":
+        return tr("Big chance for {team}, no goal", team=team_name(moment.team))
+    if moment.kind == "left" and moment.seat is not None:
+        return tr("{name} left", name=names[moment.seat])
+    scored = moment.seat is not None and info.players[moment.seat].team == moment.team
+    return tr(
+        "{score}, goal by {name}",
+        score=formats.score(moment.score or (0, 0), info.team),
+        name=names[moment.seat] if scored and moment.seat is not None else team_name(moment.team),
+    )
+
+
+class CurveChart(Chart):
+    """Needs a story with at least one forecast."""
+
+    top_margin = 32.0
+
+    def __init__(self, look: Look, story: Story, height: int) -> None:
+        super().__init__(look, tr("Chance of winning"), height)
+        self.story = story
+        self.names = look.names(story.record.info)
+        self.stops = story.positions
+        end = max(self.stops[-1], REGULATION_SECONDS)
+        self.x_range = (0, end)
+        self.x_ticks = [(x, formats.clock(x)) for x in range(0, int(end) + 1, 60)]
+        self.y_ticks = [(n / 4, formats.percent(n / 4)) for n in range(5)]
+
+    def read_out(self, index: int) -> tuple[float, list[str]]:
+        story, point = self.story, self.story.curve[index]
+        lines = [
+            tr("{chance} to win", chance=formats.chance(point.win)),
+            f"{formats.clock(point.played, story.in_overtime(point.t))}  ·  "
+            + formats.score(story.score_at(point.t), story.record.info.team),
+            formats.range_90(formats.chance(point.low), formats.chance(point.high)),
+        ]
+        near = [m for m in story.moments if abs(self.stops[m.index] - self.stops[index]) < 1.5]
+        return point.win, lines + [describe_moment(m, story, self.names) for m in near[:2]]
+
+    def draw(self, painter: QPainter) -> None:
+        self.draw_curve(painter)
+        self._draw_chances(painter)
+
+    def draw_curve(self, painter: QPainter) -> None:
+        colours, record, curve = self.look.colours, self.story.record, self.story.curve
+        xs = self.story.positions
+        if self.story.overtime_from is not None:
+            box = QRectF(self.at(REGULATION_SECONDS, 1), self.plot.bottomRight())
+            painter.fillRect(box, self.look.ink("muted", 0.1))
+            word = tr("Overtime")
+            if painter.fontMetrics().horizontalAdvance(word) + 8 > box.width():
+                word = tr("OT")
+            strip = QRectF(box.center().x() - 60, box.bottom() - 22, 120, 20)
+            draw_text(painter, strip, word, colours.muted, CENTRE)
+        painter.setPen(pen(colours.outline))
+        painter.drawLine(self.at(0, 0.5), self.at(self.x_range[1], 0.5))
+        lows, highs = [point.low for point in curve], [point.high for point in curve]
+        self.draw_band(painter, xs, lows, highs, self.look.ink("muted", 0.24))
+        line = self.polygon(xs, [point.win for point in curve])
+        if record.result and record.result.winner is not None:
+            line.append(self.at(xs[-1], record.result.winner == record.info.team))
+        inks = team_ink(record.info.team), team_ink(1 - record.info.team)
+        draw_lead(painter, self.look, self.plot, line, inks, 2)
+        self._draw_goals(painter)
+
+    def _draw_goals(self, painter: QPainter) -> None:
+        colours = self.look.colours
+        painter.setFont(font_like(self.font(), 0.82, bold=True))
+        free_from = float(self.width())
+        for goal in reversed(self.story.moments):
+            if goal.score is None:
+                continue
+            ink, top = team_ink(goal.team), self.at(self.story.positions[goal.index], 1)
+            painter.setPen(pen(self.look.ink(ink, 0.45), dashed=True))
+            painter.drawLine(QPointF(top.x(), top.y() - 8), QPointF(top.x(), self.plot.bottom()))
+            text = formats.score(goal.score, self.story.record.info.team)
+            width = painter.fontMetrics().horizontalAdvance(text) + 10
+            left = min(top.x() - width / 2, free_from - width - 2)
+            if top.x() > left + width + 6:  # no room for its label in a flurry of goals
+                dot(painter, QPointF(top.x(), top.y() - 5), 3.5, self.look.ink(ink), colours.card)
+                continue
+            pill = QRectF(left, 5, width, 19)
+            fill(painter, pill, self.look.ink(ink), 6)
+            draw_text(painter, pill, text, colours.card, CENTRE)
+            free_from = left
+
+    def _draw_chances(self, painter: QPainter) -> None:
+        for moment in self.story.moments:
+            if moment.kind == "chance":
+                at = self.at(self.stops[moment.index], moment.before)
+                corners = ((0, -6), (6, 0), (0, 6), (-6, 0))
+                painter.setPen(pen(self.look.colours.card, 1.5))
+                painter.setBrush(self.look.ink(team_ink(moment.team)))
+                painter.drawPolygon(QPolygonF([at + QPointF(x, y) for x, y in corners]))

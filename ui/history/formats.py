@@ -1,0 +1,84 @@
+"""Numbers, clocks and dates in the player's language."""
+
+from PySide6.QtCore import QDate, QDateTime, QLocale
+
+from rlprob.match.events import REGULATION_SECONDS, Score
+
+from ..i18n import language, tr
+
+MISSING = "–"
+
+
+def number(value: float | None, digits: int = 0) -> str:
+    return MISSING if value is None else QLocale().toString(float(value), "f", digits)
+
+
+def rating(value: float | None) -> str:
+    """Ratings are written without a thousands separator, as in the game."""
+    return MISSING if value is None else str(round(value))
+
+
+def signed(value: float, digits: int = 1) -> str:
+    rounded = round(value, digits)
+    return ("+" if rounded > 0 else "−" if rounded < 0 else "") + number(abs(rounded), digits)
+
+
+def percent(share: float, digits: int = 0) -> str:
+    return number(100 * share, digits) + ("\u00a0%" if language() == "fr" else "%")
+
+
+def chance(share: float) -> str:
+    """Only a result is 0% or 100%."""
+    if 0 < share < 0.01:
+        return "<" + percent(0.01)
+    return ">" + percent(0.99) if 0.99 < share < 1 else percent(share)
+
+
+def span(low: str, high: str) -> str:
+    return tr("{low} to {high}", low=low, high=high)
+
+
+def clock(played: float, overtime: bool = False) -> str:
+    """As the game showed it: counting down, then up in overtime."""
+    overtime = overtime or played >= REGULATION_SECONDS + 1
+    minutes, seconds = divmod(abs(int(played) - REGULATION_SECONDS), 60)
+    return f"{'+' if overtime else ''}{minutes}:{seconds:02}"
+
+
+def score(goals: Score, team: int) -> str:
+    return f"{goals[team]}–{goals[1 - team]}"
+
+
+def _local(time: float) -> QDateTime:
+    return QDateTime.fromSecsSinceEpoch(int(time))
+
+
+def day(time: float) -> str:
+    date = _local(time).date()
+    this_year = date.year() == QDate.currentDate().year()
+    return QLocale().toString(date, "d MMM" if this_year else "d MMM yyyy")
+
+
+def recent_day(time: float) -> str:
+    days = _local(time).date().daysTo(QDate.currentDate())
+    return tr("Today") if days == 0 else tr("Yesterday") if days == 1 else day(time)
+
+
+def hour(time: float) -> str:
+    return _local(time).toString("HH:mm")
+
+
+def full_date(time: float) -> str:
+    return QLocale().toString(_local(time), "d MMMM yyyy, HH:mm")
+
+
+def matches(count: int) -> str:
+    return tr("1 match") if count == 1 else tr("{count} matches", count=number(count))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def range_90(low: str, high: str) -> str:
+    return tr("90% range: {range}", range=span(low, high))

@@ -1,0 +1,56 @@
+"""The player's choices that change how every page looks: colours, and whether names show."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtGui import QColor
+
+from rlprob.match.events import MatchInfo
+
+from ..i18n import tr
+from ..theme import Colours, colours
+
+Ink = Literal["text", "muted", "accent", "good", "bad", "warning", "special", "blue", "orange"]
+
+
+@dataclass(frozen=True)
+class Look:
+    colour_blind: bool = False
+    hide_names: bool = False
+
+    @property
+    def colours(self) -> Colours:
+        return colours(self.colour_blind)
+
+    def ink(self, ink: Ink, opacity: float = 1.0) -> QColor:
+        colour = QColor(getattr(self.colours, ink))
+        colour.setAlphaF(opacity)
+        return colour
+
+    def names(self, info: MatchInfo) -> list[str]:
+        """What to call each seat."""
+        if not self.hide_names:
+            return [one_line(player.name) for player in info.players]
+        teams = [player.team for player in info.players]
+        return [f"{team_name(t)} {teams[: seat + 1].count(t)}" for seat, t in enumerate(teams)]
+
+
+def one_line(name: str) -> str:
+    """A name that cannot break its line, or turn the text around it right to left."""
+    name = " ".join(name.split())
+    if any(unicodedata.bidirectional(char) in ("R", "AL", "RLO", "RLE", "RLI") for char in name):
+        return f"\u2068{name}\u2069"
+    return name
+
+
+def team_name(team: int) -> str:
+    return tr("Orange") if team else tr("Blue")
+
+
+def team_ink(team: int) -> Ink:
+    return "orange" if team else "blue"
+
+
+def sign_ink(value: float) -> Ink:
+    return "good" if value > 0 else "bad" if value < 0 else "muted"

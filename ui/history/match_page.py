@@ -1,0 +1,123 @@
+"""One match: its overview and its review."""
+
+from PySide6.QtCore import QBuffer, Signal
+from PySide6.QtGui import QGuiApplication, QImage, QImageWriter
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from rlprob.errors import RlprobError
+from rlprob.files import write_atomically
+from rlprob.history.record import MatchRecord
+from rlprob.history.store import History
+from rlprob.history.summary import MatchSummary
+from rlprob.review.match_review import review_match
+from rlprob.review.types import Review
+from rlprob.text import say
+
+from ..i18n import tr
+from ..widgets import Progress, button, menu_button, row
+from .dialogs import ask_where_to_save
+from .overview import overview
+from .page import Context, Page
+from .pane import Pane
+from .review_view import review_view
+from .share import headline, picture
+
+
+class MatchPage(Page):
+    closed = Signal()
+    delete_wanted = Signal(list)
+    told = Signal(str, str)  # a message for the window's banner, and its tone
+
+    def __init__(self, context: Context, match_id: str) -> None:
+        super().__init__(context)
+        self.match_id = match_id
+        self._loaded: tuple[MatchSummary, MatchRecord] | None = None
+        self._review: Review | None = None
+        back = button("←", self.closed.emit)
+        back.setAccessibleName(tr("Back to the matches"))
+        back.setToolTip(tr("Back to the matches"))
+        self.share = menu_button(
+            tr("Share"),
+            (tr("Save as an image…"), self.save_picture),
+            (tr("Copy the image"), self.copy_picture),
+        )
+        self.share.setEnabled(False)
+        delete = button(tr("Delete…"), lambda: self.delete_wanted.emit([match_id]), "danger")
+        self._headline = row()
+        top = row(back, self._headline, self.share, delete, spacing=12)
+        top.setStretch(1, 1)
+
+        self.overview, self.review = Pane(), Pane()
+        self.tabs = QTabWidget()
+        for pane, name in ((self.overview, tr("Overview")), (self.review, tr("Review"))):
+            pane.setContentsMargins(0, 12, 0, 0)
+            self.tabs.addTab(pane, name)
+        self.tabs.currentChanged.connect(self._open_tab)
+        self.body.setSpacing(4)
+        self.body.addLayout(top)
+        self.body.addWidget(self.tabs, 1)
+        self.setFocusProxy(self.overview.area)
+        self.overview.load(context.job(self._read), self._show_overview)
+
+    def reload(self) -> None:
+        """A stored match does not change, and the reader's place on it is worth keeping."""
+
+    def _read(self, history: History, _: Progress) -> tuple[MatchSummary, MatchRecord]:
+        match, record = history.summary(self.match_id), history.get(self.match_id)
+        if match is None or record is None:
+            raise RlprobError(say("This match is no longer in the history."))
+        return match, record
+
+    def _show_overview(self, loaded: tuple[MatchSummary, MatchRecord]) -> QWidget:
+        self._loaded = loaded
+        self._headline.addLayout(headline(self.look, loaded[0]))
+        self.share.setEnabled(True)
+        return overview(self.look, loaded[1])
+
+    def _open_tab(self) -> None:
+        pane = self.review if self.tabs.currentWidget() is self.review else self.overview
+        if not self.tabs.tabBar().hasFocus():
+            pane.take_focus()
+        if pane is self.review and self._review is None and not pane.loading:
+
+            def work(history: History, progress: Progress) -> tuple[MatchRecord, Review]:
+                record = self._read(history, progress)[1]
+                return record, review_match(record)
+
+            pane.load(self.context.job(work), lambda found: self._show_review(*found))
+
+    def _show_review(self, record: MatchRecord, review: Review, blame: bool = False) -> QWidget:
+        self._review = review
+
+        def on_blame(wanted: bool) -> None:
+            self.review.present(self._show_review(record, review, wanted))
+
+        return review_view(self.look, record, review, blame, on_blame)
+
+    def picture(self) -> QImage:
+        assert self._loaded  # sharing is disabled until then
+        review = self._review if self.tabs.currentWidget() is self.review else None
+        return picture(self.look, *self._loaded, review)
+
+    def copy_picture(self) -> None:
+        QGuiApplication.clipboard().setImage(self.picture())
+        self.told.emit(tr("The image is on the clipboard."), "info")
+
+    def save_picture(self) -> None:
+        assert self._loaded
+        path = ask_where_to_save(self, "rlprob-match", ".png", self._loaded[0].started_at)
+        if path is None:
+            return
+        encoded = QBuffer()
+        QImageWriter(encoded, b"png").write(self.picture())
+        try:
+            write_atomically(path, bytes(encoded.data().data()))
+        except OSError as error:
+            message = tr(
+                "{path} could not be saved ({why}). Choose another folder.",
+                path=str(path),
+                why=error.strerror,
+            )
+            self.told.emit(message, "bad")
+        else:
+            self.told.emit(tr("Saved as {name}.", name=path.name), "info")

@@ -1,0 +1,135 @@
+"""What the window's pages share: their surroundings, their choosers and their frame."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+
+from rlprob.history.store import History
+from rlprob.history.summary import Account
+from rlprob.home import Home
+from rlprob.match.events import MODES
+
+from ..i18n import tr
+from ..widgets import Progress, label, row
+from .look import Look, one_line
+from .pane import Pane
+
+T = TypeVar("T")
+DAY = 86400
+
+
+@dataclass(frozen=True)
+class Context:
+    home: Home
+    look: Look
+
+    def job(self, work: Callable[[History, Progress], T]) -> Callable[[Progress], T]:
+        """`work`, with a history of its own for whichever thread runs it."""
+
+        def run(progress: Progress) -> T:
+            with History(self.home) as history:
+                return work(history, progress)
+
+        return run
+
+
+class Chooser(QComboBox):
+    """A drop-down list of (text, value)."""
+
+    def __init__(
+        self,
+        name: str,
+        options: Iterable[tuple[str, object]],
+        on_change: Callable[[], object],
+        start: int = 0,
+    ) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMinimumWidth(80)
+        self.setMaximumWidth(230)
+        self._options: list[tuple[str, object]] = []
+        self.offer(options)
+        self.setCurrentIndex(start)
+        self.currentIndexChanged.connect(lambda _index: on_change())
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self._options else None
+
+    def offer(self, options: Iterable[tuple[str, object]], choice: object = None) -> None:
+        """Keeps the choice where it is still on offer, and signals nothing."""
+        offered, chosen = list(options), choice or self.value
+        if offered != self._options:
+            self._options = offered
+            with QSignalBlocker(self):
+                self.clear()
+                self.addItems([text for text, _ in offered])
+                values = [value for _, value in offered]
+                self.setCurrentIndex(values.index(chosen) if chosen in values else 0)
+
+
+def mode_chooser(on_change: Callable[[], object]) -> Chooser:
+    return Chooser(tr("Mode"), [(tr("All modes"), None), *((m, m) for m in MODES)], on_change)
+
+
+def period_chooser(on_change: Callable[[], object]) -> Chooser:
+    periods = [(tr("Last {days} days", days=days), days) for days in (7, 30, 90)]
+    return Chooser(tr("Date"), [(tr("All time"), None), *periods], on_change)
+
+
+def days_ago(days: int | None) -> float | None:
+    return None if days is None else time.time() - days * DAY
+
+
+def account_options(look: Look, accounts: Sequence[Account]) -> list[tuple[str, object]]:
+    if look.hide_names:
+        return [(tr("Account {number}", number=n), a.id) for n, a in enumerate(accounts, 1)]
+    return [(one_line(account.name), account.id) for account in accounts]
+
+
+class Page(QWidget):
+    """`reload` is called when the page is shown after the history has changed."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self.context, self.look = context, context.look
+        self.body = QVBoxLayout(self)
+        self.body.setContentsMargins(0, 0, 0, 0)
+        self.body.setSpacing(12)
+
+    def reload(self) -> None:
+        raise NotImplementedError
+
+
+class AccountPage(Page):
+    """A title, choosers and a pane, about one account: the latest, until another is chosen."""
+
+    def __init__(self, context: Context, title: str, *choosers: Chooser) -> None:
+        super().__init__(context)
+        self.account = Chooser(tr("Account"), [], self.reload)
+        self.pane = Pane()
+        self.body.addLayout(row(label(title, "title", wrap=False), None, self.account, *choosers))
+        self.body.addWidget(self.pane, 1)
+        self.account.hide()
+
+    def load(
+        self, read: Callable[[History, str, Progress], T], build: Callable[[T], QWidget]
+    ) -> None:
+        wanted = self.account.value
+
+        def work(history: History, progress: Progress) -> tuple[list[Account], T]:
+            accounts = history.accounts()
+            ids = [account.id for account in accounts] or [""]
+            return accounts, read(history, wanted if wanted in ids else ids[0], progress)
+
+        def present(found: tuple[list[Account], T]) -> QWidget:
+            self.account.offer(account_options(self.look, found[0]))
+            self.account.setVisible(len(found[0]) > 1)
+            return build(found[1])
+
+        self.pane.load(self.context.job(work), present)

@@ -1,0 +1,77 @@
+"""A short list in columns, whose rows are worded only when they come into view."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from .look import Ink, Look
+from .match_table import ROOT, Index
+
+Cells = Sequence[tuple[str, Ink]]
+
+
+class _Rows(QAbstractTableModel):
+    def __init__(
+        self,
+        view: "RowsView",
+        look: Look,
+        count: int,
+        cells: Callable[[int], Cells],
+        icons: Sequence[QIcon],
+    ) -> None:
+        super().__init__(view)
+        self._look, self._count, self._icons = look, count, icons
+        self._cells = lru_cache(maxsize=128)(cells)
+        self._columns = len(cells(0)) if count else 0
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self._columns
+
+    def data(self, index: Index, role: int = 0) -> object:
+        row, column = index.row(), index.column()
+        match role:
+            case Qt.ItemDataRole.DisplayRole:
+                return self._cells(row)[column][0]
+            case Qt.ItemDataRole.ForegroundRole:
+                return self._look.ink(self._cells(row)[column][1])
+            case Qt.ItemDataRole.DecorationRole if self._icons and column == 0:
+                return self._icons[row]
+            case Qt.ItemDataRole.TextAlignmentRole if column == self._columns - 1:
+                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        return None
+
+
+class RowsView(QTableView):
+    """`widths` are in digits; the column with none takes the slack. The last is set right."""
+
+    def __init__(
+        self,
+        look: Look,
+        name: str,
+        count: int,
+        cells: Callable[[int], Cells],
+        widths: Sequence[int | None],
+        icons: Sequence[QIcon] = (),
+    ) -> None:
+        super().__init__()
+        self.setModel(_Rows(self, look, count, cells, icons))
+        self.setAccessibleName(name)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setTabKeyNavigation(False)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 13)
+        self.horizontalHeader().hide()
+        for column, digits in enumerate(widths if count else ()):
+            if digits is None:
+                self.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+            else:
+                self.setColumnWidth(column, digits * self.fontMetrics().horizontalAdvance("0") + 12)

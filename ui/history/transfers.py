@@ -1,0 +1,191 @@
+"""Import, export, backup and deletion, and the strip that shows how they are going."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QVBoxLayout, QWidget
+
+from rlprob.history.store import History
+from rlprob.home import Home
+from rlprob.text import Text
+
+from ..i18n import tr
+from ..widgets import Banner, Progress, Task, Tone, button, confirm, menu_button
+from . import dialogs, formats
+from .look import one_line
+
+if TYPE_CHECKING:
+    from rlprob.review.importing import ImportResult
+
+
+BACKUP_SUFFIX = ".zip"
+
+
+class Transfers(QWidget):
+    """One job at a time."""
+
+    changed = Signal()
+    deleted = Signal(list)
+
+    def __init__(self, home: Home) -> None:
+        super().__init__()
+        self._home = home
+        self._task: Task | None = None
+        self.banner = Banner()
+        self.progress = QProgressBar()
+        self.dismiss = button("", self._dismiss, "quiet")
+        self.skipped = QListWidget()
+        self.skipped.setWordWrap(True)
+        self.skipped.setMaximumHeight(130)
+        self.banner.line.addWidget(self.progress, 1)
+        self.banner.line.addWidget(self.dismiss)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 4, 0, 0)
+        layout.addWidget(self.banner)
+        layout.addWidget(self.skipped)
+        self.hide()
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def buttons(self) -> list[QPushButton]:
+        return [
+            menu_button(
+                tr("Import"),
+                (tr("Replay files…"), self.import_replays),
+                (tr("All my saved replays"), self.import_saved_replays),
+                (tr("A backup…"), self.import_backup),
+            ),
+            menu_button(
+                tr("Export"),
+                (tr("A spreadsheet (CSV)…"), lambda: self.export(".csv")),
+                (tr("Data (JSON)…"), lambda: self.export(".json")),
+            ),
+            button(tr("Back up…"), lambda: self.export(BACKUP_SUFFIX)),
+        ]
+
+    def tell(self, text: str, tone: Tone = "info") -> None:
+        self.banner.tell(text, tone)
+        self.progress.setVisible(self.busy)
+        self.dismiss.setText(tr("Stop") if self.busy else tr("Close"))
+        self.skipped.hide()
+        self.show()
+
+    def import_replays(self) -> None:
+        from rlprob.game.install import replay_folder
+
+        pattern = tr("Replays (*.replay)")
+        self.import_paths(dialogs.ask_for_files(self, tr("Import"), replay_folder(), pattern))
+
+    def import_saved_replays(self) -> None:
+        from rlprob.game.install import replay_folder
+
+        if folder := replay_folder():
+            self.import_paths([folder])
+        else:
+            self.tell(
+                tr("The game's replay folder was not found. Choose the files instead."), "warning"
+            )
+
+    def import_backup(self) -> None:
+        pattern = tr("Backups (*{suffix})", suffix=BACKUP_SUFFIX)
+        self.import_paths(dialogs.ask_for_files(self, tr("Import"), None, pattern))
+
+    def import_paths(self, paths: list[Path]) -> None:
+        def work(progress: Progress) -> "ImportResult":
+            from rlprob.review.importing import import_paths
+
+            return import_paths(self._home, paths, progress)
+
+        if paths:
+            self._run(tr("Importing…"), work, self._show_imported, writes=True)
+
+    def export(self, suffix: str) -> None:
+        path = dialogs.ask_where_to_save(self, "rlprob-history", suffix)
+        if path is None:
+            return
+
+        def work(progress: Progress) -> int:
+            from rlprob.history.backup import write_backup
+            from rlprob.history.export import export_csv, export_json
+
+            write = {".csv": export_csv, ".json": export_json, BACKUP_SUFFIX: write_backup}[suffix]
+            with History(self._home) as history:
+                return write(history, path, progress=progress)
+
+        def done(count: int) -> None:
+            self.tell(
+                tr("Saved {matches} in {name}.", matches=formats.matches(count), name=path.name)
+            )
+
+        self._run(tr("Saving {name}…", name=path.name), work, done, writes=False)
+
+    def delete(self, match_ids: list[str]) -> None:
+        matches = formats.matches(len(match_ids))
+        detail = tr(
+            "Trends, the report and the rating will be worked out again from the rest. "
+            "This cannot be undone."
+        )
+        if not confirm(self, tr("Delete {matches}?", matches=matches), detail, tr("Delete")):
+            return
+
+        def work(_: Progress) -> int:
+            with History(self._home) as history:
+                return history.delete(match_ids)
+
+        def done(count: int) -> None:
+            self.deleted.emit(match_ids)
+            self.tell(tr("Deleted {matches}.", matches=formats.matches(count)))
+
+        self._run(tr("Deleting…"), work, done, writes=True)
+
+    def _run(
+        self,
+        doing: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], None],
+        *,
+        writes: bool,
+    ) -> None:
+        if self.busy:
+            self.tell(tr("Wait for this to finish, or stop it, then try again."), "warning")
+            return
+
+        def ending(report: Callable[[Any], None]) -> Callable[[Any], None]:
+            def end(outcome: object) -> None:
+                self._task = None
+                report(outcome)
+                if writes:  # even a job that failed or was stopped may have stored some matches
+                    self.changed.emit()
+
+            return end
+
+        def failed(error: Text) -> None:
+            self.tell(tr(error), "bad")
+
+        stopped = ending(lambda _: self.tell(tr("Stopped.")))
+        self._task = Task(self, work, ending(done), ending(failed), self._advance, stopped)
+        self.progress.setRange(0, 0)
+        self.tell(doing)
+
+    def _advance(self, done: int, total: int) -> None:
+        self.progress.setRange(0, total)
+        self.progress.setValue(done)
+
+    def _dismiss(self) -> None:
+        if self._task:
+            self._task.stop()
+        else:
+            self.hide()
+
+    def _show_imported(self, result: "ImportResult") -> None:
+        self.tell(tr(result.summary), "warning" if result.skipped else "info")
+        self.skipped.clear()
+        self.skipped.setAccessibleName(tr("Skipped files"))
+        self.skipped.addItems(
+            [tr("{name}: {reason}", name=one_line(s.name), reason=s.reason) for s in result.skipped]
+        )
+        self.skipped.setVisible(bool(result.skipped))

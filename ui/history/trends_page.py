@@ -1,0 +1,156 @@
+"""The page of trends."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from PySide6.QtWidgets import QHBoxLayout, QWidget
+
+from rlprob.history.trends import (
+    PARTS_OF_DAY,
+    PLACES_IN_A_ROW,
+    Tally,
+    Trends,
+    read_trends,
+    win_rate,
+)
+
+from ..i18n import tr
+from ..widgets import Card, label
+from . import formats
+from .look import Ink, one_line, sign_ink
+from .page import AccountPage, Context, days_ago, mode_chooser, period_chooser
+from .pane import column, notice
+from .parts import Bar, Cell, figure_card, side_by_side, table
+from .plots import Line, chart_by_match
+
+EDGE_SCALE = (-0.5, 0.5)
+
+
+class TrendsPage(AccountPage):
+    def __init__(self, context: Context) -> None:
+        self.mode, self.period = mode_chooser(self.reload), period_chooser(self.reload)
+        super().__init__(context, tr("Trends"), self.mode, self.period)
+
+    def reload(self) -> None:
+        mode, since = self.mode.value, days_ago(self.period.value)
+        self.load(
+            lambda history, account, _: read_trends(history, account, mode, since), self._build
+        )
+
+    def _build(self, trends: Trends) -> QWidget:
+        if not trends.overall.matches:
+            return notice(
+                tr("No trends yet"),
+                tr(
+                    "They appear after your first finished match in this mode and period, and "
+                    "sharpen over a few dozen. Imported replays do not count."
+                ),
+            )
+        hours = [tr("{start}:00 to {end}:00", start=start, end=end) for start, end in PARTS_OF_DAY]
+        places = [
+            tr("{first} and later", first=first)
+            if last == math.inf
+            else formats.span(str(first), str(last))
+            for first, last in PLACES_IN_A_ROW
+        ]
+        mates = [
+            (tr("Teammate {number}", number=n) if self.look.hide_names else one_line(name), tally)
+            for n, (name, tally) in enumerate(trends.by_teammate, 1)
+        ]
+        teammates = self._breakdown(tr("With regular teammates"), mates)
+        if not mates:
+            teammates.add(label(tr("A teammate appears after three matches together."), "muted"))
+        key = tr(
+            "Each dot is your win rate less the expected one, in points, on its 90% range. "
+            "While the range crosses the middle line, the difference may be luck and stays grey."
+        )
+        return column(
+            self._figures(trends),
+            side_by_side(self._mmr(trends), self._surplus(trends)),
+            side_by_side(
+                self._breakdown(
+                    tr("By time of day"), zip(hours, trends.by_part_of_day, strict=True)
+                ),
+                self._breakdown(
+                    tr("By matches in a row"), zip(places, trends.by_place_in_a_row, strict=True)
+                ),
+            ),
+            teammates,
+            label(key, "muted"),
+        )
+
+    def _figures(self, trends: Trends) -> QHBoxLayout:
+        overall, look = trends.overall, self.look
+        rate = win_rate(overall.wins, overall.matches)
+        surplus, luck = trends.surplus[-1], trends.luck[-1]
+        return side_by_side(
+            figure_card(
+                look,
+                tr("Won and lost"),
+                f"{formats.number(overall.wins)}–{formats.number(overall.matches - overall.wins)}",
+                formats.matches(overall.matches),
+            ),
+            figure_card(
+                look,
+                tr("Win rate"),
+                formats.percent(rate.value),
+                formats.range_90(formats.percent(rate.low), formats.percent(rate.high)),
+            ),
+            figure_card(
+                look,
+                tr("Wins against expected"),
+                formats.signed(surplus),
+                tr("Luck alone gives ±{wins:.1f}", wins=luck),
+                sign_ink(surplus) if abs(surplus) > luck else "text",
+            ),
+        )
+
+    def _mmr(self, trends: Trends) -> Card:
+        if not trends.mmr:
+            text = tr("It appears after a ranked match, from the game's log or from look-ups.")
+            return Card(tr("MMR over time"), text)
+        mode = max(trends.mmr, key=lambda each: len(trends.mmr[each].values))
+        series = trends.mmr[mode]
+        title = f"{tr('MMR over time')}  ·  {mode}"
+
+        def describe(index: int) -> list[str]:
+            usual = formats.span(*map(formats.rating, (series.lows[index], series.highs[index])))
+            return [formats.rating(series.values[index]), tr("Usual range: {range}", range=usual)]
+
+        line = Line(series.values, band=(series.lows, series.highs))
+        note = tr("The band is its usual range at the time. Moves inside it mean little.")
+        chart = chart_by_match(self.look, title, series.times, [line], describe)
+        return Card(title).add(chart, label(note, "muted"))
+
+    def _surplus(self, trends: Trends) -> Card:
+        def describe(index: int) -> list[str]:
+            return [
+                formats.signed(trends.surplus[index]),
+                tr("Luck alone gives ±{wins:.1f}", wins=trends.luck[index]),
+            ]
+
+        band = ([-limit for limit in trends.luck], trends.luck)
+        lines = [Line([0.0] * len(trends.luck), "muted", band, dashed=True), Line(trends.surplus)]
+        title = tr("Wins against expected")
+        chart = chart_by_match(
+            self.look, title, trends.times, lines, describe, lambda wins: formats.signed(wins, 0)
+        )
+        note = tr("By luck alone, the line is inside the band nine times in ten.")
+        return Card(title).add(chart, label(note, "muted"))
+
+    def _breakdown(self, title: str, groups: Iterable[tuple[str, Tally]]) -> Card:
+        rows = [self._group_row(name, tally) for name, tally in groups if tally.matches]
+        return Card(title).add(table(self.look, (), rows, wide=2))
+
+    def _group_row(self, name: str, tally: Tally) -> Sequence[str | QWidget]:
+        look, edge = self.look, tally.edge
+        ink: Ink = sign_ink(edge.sign)
+        bar = Bar(look, edge.value, EDGE_SCALE, interval=(edge.low, edge.high), ink=ink)
+        limits = formats.span(*(formats.signed(100 * each, 0) for each in (edge.low, edge.high)))
+        return [
+            name,
+            Cell(look, f"{tally.wins}–{tally.matches - tally.wins}", "muted", figure=True),
+            bar,
+            Cell(look, formats.signed(100 * edge.value, 0), ink, bold=True, figure=True),
+            Cell(look, limits, "muted", scale=0.88, figure=True),
+        ]

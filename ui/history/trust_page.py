@@ -1,0 +1,111 @@
+"""The page that answers "Can I trust it?"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QWidget
+
+from rlprob.history.store import History
+from rlprob.history.trust import Baseline, Comparison, Scorecard, Trust, read_trust
+from rlprob.learning.live_store import Verdict, live_verdicts
+
+from ..i18n import tr
+from ..widgets import Card, Progress, label
+from . import formats
+from .look import Ink, sign_ink
+from .page import AccountPage, Context, mode_chooser
+from .pane import column
+from .parts import Cell, side_by_side, table
+from .plots import CalibrationChart
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    trust: Trust
+    live_verdicts: list[Verdict]
+
+
+class TrustPage(AccountPage):
+    def __init__(self, context: Context) -> None:
+        self.mode = mode_chooser(self.reload)
+        super().__init__(context, tr("Can I trust it?"), self.mode)
+
+    def reload(self) -> None:
+        home, mode = self.context.home, self.mode.value
+
+        def read(history: History, account: str, progress: Progress) -> _Evidence:
+            return _Evidence(
+                read_trust(history, account, mode, progress), live_verdicts(home, account)
+            )
+
+        self.load(read, self._build)
+
+    def _build(self, evidence: _Evidence) -> QWidget:
+        key = tr(
+            "If the forecast is honest, 70% comes true seven times in ten: each bar, a 90% range, "
+            "should usually touch the dashed line. The Brier score is the mean squared error, so "
+            "lower is better."
+        )
+        return column(
+            label(key, "muted"),
+            side_by_side(
+                self._scorecard(tr("During the match"), evidence.trust.live),
+                self._scorecard(tr("At kickoff"), evidence.trust.prematch),
+            ),
+            self._verdicts(evidence.live_verdicts),
+        )
+
+    def _scorecard(self, title: str, scores: Scorecard | None) -> Card:
+        if scores is None:
+            text = tr(
+                "Your own calibration plot appears after your first finished match, and takes a "
+                "hundred or so to say much."
+            )
+            return Card(title, text)
+        look = self.look
+        rows: list[Sequence[str | QWidget]] = [
+            [
+                Cell(look, "rlprob", bold=True),
+                Cell(look, formats.number(scores.brier, 3), bold=True, figure=True),
+            ],
+            *map(self._comparison, scores.comparisons),
+        ]
+        axes = tr(
+            "How often you won, for each forecast. {matches}.",
+            matches=formats.matches(scores.matches),
+        )
+        return Card(title, axes).add(
+            CalibrationChart(look, title, scores.bins),
+            table(look, ("", tr("Brier"), tr("Verdict")), rows),
+        )
+
+    def _comparison(self, comparison: Comparison) -> Sequence[str | QWidget]:
+        names: dict[Baseline, str] = {
+            "coin": tr("A coin toss"),
+            "mmr_only": tr("MMR alone"),
+            "kickoff": tr("The kickoff forecast"),
+            "score_and_clock": tr("Score and clock alone"),
+        }
+        gain = comparison.gain
+        words = {1: tr("rlprob is better"), 0: tr("too close to call"), -1: tr("rlprob is worse")}
+        ink: Ink = sign_ink(gain.sign) if gain else "muted"
+        verdict = Cell(
+            self.look, words[gain.sign] if gain else tr("too few matches"), ink, figure=True
+        )
+        if gain:
+            limits = (formats.signed(-limit, 3) for limit in (gain.high, gain.low))
+            verdict.setToolTip(formats.range_90(*limits))
+        return [names[comparison.baseline], formats.number(comparison.brier, 3), verdict]
+
+    def _verdicts(self, verdicts: Sequence[Verdict]) -> Card:
+        rows = [self._verdict(tr(each.title), each.used, tr(each.why)) for each in verdicts]
+        note = tr("A part is used only once it has beaten the simpler model on unseen matches.")
+        return Card(tr("The live model's parts"), note).add(table(self.look, (), rows, wide=2))
+
+    def _verdict(self, title: str, used: bool, why: str) -> Sequence[str | QWidget]:
+        state = f"✓ {tr('In use')}" if used else f"– {tr('Not used')}"
+        return [
+            Cell(self.look, title, bold=used),
+            Cell(self.look, state, "good" if used else "muted"),
+            label(why, "muted"),
+        ]

@@ -1,0 +1,190 @@
+"""The history window. Each page is imported and built when it is first opened."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from rlprob.home import Home
+from rlprob.settings import Settings
+
+from ..i18n import language, set_language, tr
+from ..widgets import label
+from .look import Look
+from .match_list import MatchList
+from .page import Context, Page
+from .sidebar import page_list
+from .transfers import Transfers
+
+if TYPE_CHECKING:
+    from .match_page import MatchPage
+
+MATCHES, TRENDS, REPORT, RATING, TRUST = range(5)
+PREFERRED_SIZE = QSize(1200, 800)
+
+
+class HistoryWindow(QWidget):
+    history_changed = Signal()  # by a deletion or an import made here
+
+    def __init__(self, home: Home, settings: Settings) -> None:
+        super().__init__()
+        self._home = home
+        self._settings = settings
+        self._outer = QVBoxLayout(self)
+        self._outer.setContentsMargins(0, 0, 0, 0)
+        # Outlives a rebuild, so that a change of language does not stop an import.
+        self.transfers = Transfers(home)
+        self.transfers.changed.connect(self._changed_here)
+        self.transfers.deleted.connect(self._close_if_deleted)
+        self._build(MATCHES)
+        self.resize(PREFERRED_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+
+        for number in range(TRUST + 1):
+            QShortcut(QKeySequence(f"Ctrl+{number + 1}"), self, partial(self.show_page, number))
+        for keys in ("Esc", "Alt+Left"):
+            QShortcut(QKeySequence(keys), self, self.close_match)
+        QShortcut(QKeySequence("F5"), self, self.refresh)
+        QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+
+    def refresh(self) -> None:
+        """The history has changed. Nothing is read for a page until it is on show."""
+        self._fresh.clear()
+        self._reload_if_stale()
+
+    def apply_settings(self, settings: Settings) -> None:
+        if settings.language != self._settings.language:
+            set_language(settings.language)
+        self._settings = settings
+        if (self._look(), language()) != (self._context.look, self._language):
+            old, match = self._content, self.match
+            self._build(self.pages.currentRow())
+            self._outer.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+            if match:
+                self._open_match(match.match_id)
+
+    def show_page(self, number: int) -> None:
+        self.pages.setCurrentRow(number)
+        self.close_match()
+        self.page.setFocus()
+
+    def show_match(self, match_id: str) -> None:
+        self._open_match(match_id)
+        self.page.setFocus()
+
+    def close_match(self) -> None:
+        if self.match:
+            self._turn_page()
+            self.page.setFocus()
+
+    @property
+    def page(self) -> Page:
+        return self.match or self._made[self.pages.currentRow()]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _look(self) -> Look:
+        return Look(self._settings.colour_blind, self._settings.hide_names)
+
+    def _build(self, page_number: int) -> None:
+        self._context, self._language = Context(self._home, self._look()), language()
+        self._made: dict[int, Page] = {}
+        self._fresh: set[Page] = set()
+        self.match: MatchPage | None = None
+        self.setWindowTitle(tr("rlprob history"))
+        self.pages, self._stack = page_list(), QStackedWidget()
+
+        side = QVBoxLayout()
+        side.setSpacing(6)
+        brand = label("rlprob", "title", wrap=False)
+        brand.setIndent(10)
+        side.addWidget(brand)
+        side.addSpacing(8)
+        side.addWidget(self.pages, 1)
+        for each in self.transfers.buttons():
+            side.addWidget(each)
+        main = QVBoxLayout()
+        main.setSpacing(6)
+        main.addWidget(self._stack, 1)
+        main.addWidget(self.transfers)
+        self._content = QWidget()
+        layout = QHBoxLayout(self._content)
+        layout.setContentsMargins(14, 16, 18, 14)
+        layout.setSpacing(18)
+        layout.addLayout(side)
+        layout.addLayout(main, 1)
+        self._outer.addWidget(self._content)
+
+        self.pages.currentRowChanged.connect(self._turn_page)
+        self.pages.clicked.connect(self.close_match)
+        self.pages.setCurrentRow(page_number)
+        self.page.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
+
+    def _turn_page(self) -> None:
+        number = self.pages.currentRow()
+        if number not in self._made:
+            self._made[number] = self._make_page(number)
+            self._stack.addWidget(self._made[number])
+        self._stack.setCurrentWidget(self._made[number])
+        self._drop_match()
+        self._reload_if_stale()
+
+    def _make_page(self, number: int) -> Page:
+        if number == TRENDS:
+            from .trends_page import TrendsPage
+
+            return TrendsPage(self._context)
+        if number == REPORT:
+            from .report_page import ReportPage
+
+            return ReportPage(self._context)
+        if number == RATING:
+            from .rating_page import RatingPage
+
+            rating = RatingPage(self._context)
+            rating.match_wanted.connect(self.show_match)
+            return rating
+        if number == TRUST:
+            from .trust_page import TrustPage
+
+            return TrustPage(self._context)
+        matches = MatchList(self._context)
+        matches.table.opened.connect(self.show_match)
+        matches.delete_wanted.connect(self.transfers.delete)
+        matches.import_wanted.connect(self.transfers.import_replays)
+        return matches
+
+    def _open_match(self, match_id: str) -> None:
+        from .match_page import MatchPage
+
+        match = MatchPage(self._context, match_id)
+        match.closed.connect(self.close_match)
+        match.delete_wanted.connect(self.transfers.delete)
+        match.told.connect(self.transfers.tell)
+        self._stack.addWidget(match)
+        self._stack.setCurrentWidget(match)
+        self._drop_match()
+        self.match = match
+
+    def _drop_match(self) -> None:
+        if self.match:
+            self._stack.removeWidget(self.match)
+            self.match.deleteLater()
+            self.match = None
+
+    def _reload_if_stale(self) -> None:
+        if self.isVisible() and self.page not in self._fresh and not self.match:
+            self._fresh.add(self.page)
+            self.page.reload()
+
+    def _changed_here(self) -> None:
+        self.refresh()
+        self.history_changed.emit()
+
+    def _close_if_deleted(self, match_ids: list[str]) -> None:
+        if self.match and self.match.match_id in match_ids:
+            self.close_match()
