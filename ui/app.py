@@ -160,7 +160,7 @@ class App(QObject):
     def _commands(self) -> dict[str, Callable[[], object]]:
         overlay, update = self.overlay, self._controller.update
         return {
-            "mend": lambda: self.ini_watch and self.ini_watch.offer(),
+            "mend": lambda: self.ini_watch.offer() if self.ini_watch else None,
             "retry": self._engine.retry_lookups,
             "end_session": self._engine.end_session,
             "show": lambda: overlay.set_hidden(not overlay.hidden),

@@ -1,5 +1,6 @@
 """Global hotkeys, registered with the desktop: no keyboard hook, and nothing touches the game."""
 
+import logging
 import sys
 from collections.abc import Callable
 from typing import Protocol
@@ -8,6 +9,8 @@ from PySide6.QtCore import QKeyCombination, QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 
 from rlprob.text import Text, say
+
+_log = logging.getLogger(__name__)
 
 
 class Desktop(Protocol):
@@ -65,6 +68,8 @@ class Hotkeys(QObject):
             self.problems = (say("This desktop offers no global hotkeys. Use rlprob's menu."),)
         else:
             self.problems = ()
+        for problem in self.problems:
+            _log.warning("%s", problem)
 
 
 def _hold(desktop: Desktop, name: str, keys: str, taken: list[QKeySequence]) -> Text | None:

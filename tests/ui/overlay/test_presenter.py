@@ -1,0 +1,116 @@
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import Qt, QTimer
+
+from rlprob.settings import Settings
+from rlprob.snapshot import CONNECTED, Snapshot, Status
+from rlprob.text import Text
+from rlprob.ui.overlay import presenter
+from rlprob.ui.overlay.scene import Message
+from tests.support.snapshots import kickoff, moment, podium
+
+FREE_PLAY = Snapshot(status=Status("no_number", Text("No forecast in free play")))
+
+
+@pytest.fixture
+def overlay(qtbot, monkeypatch):
+    monkeypatch.setattr(presenter, "ANNOUNCE_MS", 30)
+    monkeypatch.setattr(presenter, "PREVIEW_MS", 30)
+    made = presenter.Overlay(Settings())
+    qtbot.addWidget(made.window)
+    return made
+
+
+def messages(overlay):
+    return [card.text for card in overlay.window.scene.cards if isinstance(card, Message)]
+
+
+def test_at_launch_it_says_what_it_waits_for_and_then_hides_with_no_timer_left(overlay, qtbot):
+    overlay.announce()
+    assert messages(overlay) == ["Waiting for Rocket League"]
+    overlay.show_snapshot(Snapshot(status=CONNECTED))
+    assert messages(overlay) == ["Connected. Waiting for a match"]
+    qtbot.waitUntil(lambda: not overlay.window.isVisible())
+    timers = overlay.findChildren(QTimer) + overlay.window.findChildren(QTimer)
+    assert not any(timer.isActive() for timer in timers)
+
+
+def test_it_hides_when_the_match_is_gone(overlay):
+    overlay.show_snapshot(podium())
+    assert overlay.window.isVisible()
+    overlay.show_snapshot(Snapshot(status=CONNECTED))
+    assert not overlay.window.isVisible()
+
+
+def test_a_reason_for_no_number_is_said_once_and_not_if_the_overlay_must_stay_away(overlay, qtbot):
+    overlay.show_snapshot(FREE_PLAY)
+    assert messages(overlay) == ["No forecast in free play"]
+    qtbot.waitUntil(lambda: not overlay.window.isVisible())
+    overlay.show_snapshot(replace(FREE_PLAY, matches_stored=1))
+    assert not overlay.window.isVisible()
+    overlay.apply_settings(Settings(show="after"))
+    overlay.show_snapshot(Snapshot())
+    overlay.show_snapshot(FREE_PLAY)
+    assert not overlay.window.isVisible()
+
+
+def test_a_notice_waits_for_a_stoppage_and_does_not_nag(overlay):
+    notices, seen = (Text("The disk is full"),), []
+    for phase in ("live", "goal", "live", "goal"):
+        overlay.show_snapshot(moment(phase, notices=notices))
+        seen.append(messages(overlay))
+    assert seen == [[], ["The disk is full"], [], []]
+    overlay.show_snapshot(podium(notices=notices))
+    assert messages(overlay) == ["The disk is full"]
+
+
+def test_why_opens_before_kickoff_closes_at_release_and_is_there_on_demand(overlay):
+    overlay.show_snapshot(kickoff())
+    assert overlay.why_open
+    overlay.show_snapshot(moment())
+    assert not overlay.why_open
+    overlay.toggle_why()
+    overlay.show_snapshot(moment(win=0.7))
+    overlay.show_snapshot(moment("goal"))
+    assert overlay.why_open
+    overlay.show_snapshot(moment())
+    assert not overlay.why_open
+
+
+def test_closing_why_in_one_replay_does_not_keep_it_from_the_next(overlay):
+    overlay.apply_settings(Settings(why_in_replays=True))
+    overlay.show_snapshot(moment("replay"))
+    overlay.toggle_why()
+    assert not overlay.why_open
+    for phase in ("countdown", "live", "goal", "replay"):
+        overlay.show_snapshot(moment(phase))
+    assert overlay.why_open
+
+
+def test_hidden_stays_hidden_unless_why_is_held(overlay):
+    overlay.set_hidden(True)
+    overlay.show_snapshot(kickoff())
+    assert not overlay.window.isVisible()
+    overlay.hold_why(True)
+    assert overlay.why_open
+    overlay.hold_why(False)
+    assert not overlay.window.isVisible()
+
+
+def test_unlocked_it_shows_a_sample_until_a_real_match_comes(overlay, qtbot):
+    overlay.set_unlocked(True)
+    assert overlay.window.scene.headline.percent == 76
+    overlay.show_snapshot(moment(win=0.4))
+    assert overlay.window.scene.headline.percent == 40
+    qtbot.mouseDClick(overlay.window, Qt.MouseButton.LeftButton)
+    assert not overlay.unlocked
+    assert overlay.window.windowFlags() & Qt.WindowType.WindowTransparentForInput
+    assert overlay.window.isVisible()
+
+
+def test_a_change_of_look_is_previewed_briefly_outside_a_match(overlay, qtbot):
+    overlay.apply_settings(Settings(lookups=True))
+    assert not overlay.window.isVisible()
+    overlay.apply_settings(Settings(scale=200))
+    assert (overlay.window.isVisible(), overlay.window.width()) == (True, 576)
+    qtbot.waitUntil(lambda: not overlay.window.isVisible())

@@ -1,0 +1,209 @@
+"""The whole app in this process: real windows, a real engine, and a game on a loopback socket."""
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QPushButton, QSystemTrayIcon
+
+from rlprob.engine import Engine
+from rlprob.game.connection import Ports
+from rlprob.game.log import GameLog
+from rlprob.history.store import History
+from rlprob.runtime.live_feed import LiveFeed
+from rlprob.runtime.options import RunOptions
+from rlprob.settings_file import SettingsFile
+from rlprob.simulator.game import StandInGame
+from rlprob.ui.app import App
+from rlprob.ui.i18n import set_language
+from rlprob.ui.overlay.scene import Graph, Summary
+from rlprob.ui.setup.controller import SettingsController
+from rlprob.ui.theme import DARK, colours
+from tests.support.installs import SHIPPED_INI, install_game, pretend_pc
+from tests.support.setup_windows import control
+from tests.support.story import GUID, Story
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture
+def game():
+    with StandInGame() as made:
+        yield made
+
+
+@pytest.fixture
+def ini(tmp_path, monkeypatch, game):
+    """With the stand-in's ports, so that the guide's own check knocks nowhere else."""
+    path = install_game(pretend_pc(tmp_path, monkeypatch))
+    text = SHIPPED_INI.replace("49123", str(game.port)).replace("49124", str(game.web_port))
+    path.write_bytes(text.encode())
+    return path
+
+
+@pytest.fixture
+def make_engine(home, game, ini):
+    feed = LiveFeed(Ports(game.port, None), GameLog(home.root / "Launch.log"))
+    return lambda settings: Engine(home, settings, feed, RunOptions(windows=True))
+
+
+@pytest.fixture
+def wait(qtbot):
+    return lambda condition: qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+
+@pytest.fixture
+def launch(qapp, home, game, make_engine, wait):
+    apps = []
+
+    def start(**settings):
+        file = SettingsFile(home)
+        file.update(**{"language": "en", "first_run_done": True} | settings)
+        app = App(qapp, SettingsController(file), make_engine(file.settings), demo=False)
+        apps.append(app)
+        app.start()
+        wait(lambda: game.clients and app.ini_watch)
+        return app
+
+    yield start
+    for app in apps:
+        app.close()
+    set_language("en")
+
+
+def send(game, story):
+    game.play(story.sent)
+    story.sent.clear()
+
+
+def headline(app):
+    return app.overlay.window.scene.headline
+
+
+def test_first_run_a_match_a_change_of_sensitivity_and_the_history(
+    launch, game, ini, home, qtbot, wait
+):
+    def press(button):
+        assert button.isVisible()
+        qtbot.keyClick(button, Qt.Key.Key_Space)
+
+    app = launch(first_run_done=False)
+    guide, overlay = app.windows.guide, app.overlay
+    wait(lambda: (found := guide.findChild(QPushButton, "turn_on")) and found.isVisible())
+    press(control(guide, "turn_on"))
+    wait(lambda: b"PacketSendRate=10" in ini.read_bytes())
+    for _ in range(3):
+        press(control(guide, "next"))
+    assert overlay.unlocked
+    assert overlay.window.isVisible()
+    assert headline(app).percent == 76
+    for _ in range(2):
+        press(control(guide, "next"))
+    assert not guide.isVisible()
+    assert not overlay.unlocked
+    assert SettingsFile(home).settings.first_run_done
+
+    app.tray.actions["history"].trigger()
+    story = Story()
+    story.create()
+    story.initialise()
+    send(game, story)
+    wait(lambda: overlay.why_open)
+    assert headline(app).percent == 50
+
+    story.kick_off().run_to(100).goal(story.blue[0])
+    send(game, story)
+    wait(lambda: headline(app).swing)
+    assert [type(card) for card in overlay.window.scene.cards] == [Graph]
+    normal = headline(app).percent
+    assert normal > 70
+
+    app.tray.actions["settings"].trigger()
+    press(control(app.windows.settings, "sensitivity=volatile"))
+    wait(lambda: headline(app).percent > normal)
+    assert app.tray.actions["volatile"].isChecked()
+    app.tray.actions["cautious"].trigger()
+    wait(lambda: headline(app).percent < normal)
+    assert control(app.windows.settings, "sensitivity=cautious").isChecked()
+    assert SettingsFile(home).settings.sensitivity == "cautious"
+
+    story.countdown()
+    story.kick_off().run_to(0).end(0)
+    send(game, story)
+    wait(
+        lambda: any(
+            isinstance(c, Summary) and "1 W" in c.figure for c in overlay.window.scene.cards
+        )
+    )
+    assert (headline(app).caption, headline(app).score) == ("Victory", "1–0")
+    assert "Tonight: 1 W – 0 L" in app.tray.icon.toolTip()
+
+    history = app.windows.history
+    table = history.page.table
+    wait(lambda: table.model().rowCount() == 1)
+    table.setCurrentIndex(table.model().index(0, 0))
+    qtbot.keyClick(table, Qt.Key.Key_Return)
+    assert history.match.match_id == GUID
+    with History(home) as stored:
+        assert stored.get(GUID).result.score == (1, 0)
+
+    story.destroy()
+    send(game, story)
+    wait(lambda: not overlay.window.isVisible())
+    app.tray.actions["end_session"].trigger()
+    wait(lambda: not app.tray.actions["end_session"].isVisible())
+
+
+def test_language_and_theme_apply_at_once(launch, game, wait):
+    app = launch(theme="light")
+    send(game, Story().start())
+    wait(lambda: headline(app))
+    app.tray.actions["settings"].trigger()
+    app.windows.settings.controller.update(language="fr", theme="dark")
+    assert headline(app).caption == "Vos chances"
+    assert app.tray.actions["quit"].text() == "Quitter"
+    assert colours() == DARK
+
+
+def test_the_pad_is_polled_only_in_a_match(launch, game, wait, monkeypatch):
+    monkeypatch.setattr("rlprob.ui.pad.JoystickPads.scan", lambda self: None)
+    app = launch(pad_button="back")
+    timer, story = app.pad.findChild(QTimer), Story().start()
+    assert not timer.isActive()
+    send(game, story)
+    wait(timer.isActive)
+    app.pad.held.emit(True)
+    assert app.overlay.why_open
+    send(game, story.finish(0))
+    wait(lambda: not timer.isActive())
+
+
+def test_a_fault_in_the_settings_file_is_a_notice(launch, home):
+    home.root.mkdir()
+    home.settings.write_text('{"scael": 150}')
+    app = launch()
+    assert 'Did you mean "scale"?' in app.overlay.window.scene.cards[1].text
+    assert 'Did you mean "scale"?' in str(app.tray.state.notices[0])
+
+
+def test_reset_position_forgets_the_monitor_too(launch, home):
+    launch(position=(1.0, 1.0), monitor="gone").tray.actions["reset"].trigger()
+    saved = SettingsFile(home).settings
+    assert (saved.position, saved.monitor) == (None, "")
+
+
+def test_a_reset_ini_is_offered_for_mending(launch, wait):
+    app = launch()
+    wait(app.tray.actions["mend"].isVisible)
+    app.tray.actions["mend"].trigger()
+    assert "Turn it on again?" in app.ini_watch.box.text()
+    app.ini_watch.box.close()
+
+
+@pytest.mark.parametrize("tray_has_come", [False, True])
+def test_closing_the_stand_in_for_the_tray_quits_unless_a_tray_has_come(
+    launch, monkeypatch, tray_has_come
+):
+    app, quits = launch(), []
+    app.finished.connect(lambda: quits.append(True))
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: tray_has_come)
+    app.tray_window.close()
+    assert bool(quits) != tray_has_come
