@@ -28,7 +28,7 @@ class LiveFeed:
 
     def __init__(self, ports: Ports | None = None, log: GameLog | None = None) -> None:
         self._fixed_ports = ports
-        self._ports = ports or Ports(None, None)
+        self._ports = ports or Ports(*game_ports())
         self._log = log or GameLog()
         self._intake = Intake()
         self._connection: GameConnection | None = None
@@ -108,6 +108,8 @@ class LiveFeed:
         if now - self._dropped_at > HIDE_AFTER_SECONDS:
             self._dropped_at, conductor.connected = math.inf, False
             conductor.show()
+        if self._fixed_ports is None and not conductor.connected:
+            self._ports = Ports(*game_ports())  # set-up can change them while we wait
         waiting_out_a_pause = conductor.connected and match and match.state.phase == "paused"
         following = match or pipeline.follower.no_number
         if following and not waiting_out_a_pause and now - self._heard_at > GIVE_UP_AFTER_SECONDS:
@@ -132,8 +134,6 @@ class LiveFeed:
 
     def _do_chores(self, conductor: Conductor, pipeline: Pipeline) -> None:
         self._chores_at = self._now()
-        if self._fixed_ports is None and not conductor.connected:
-            self._ports = Ports(*game_ports())
         self._read_log(conductor, pipeline)
         if conductor.keeper.unsaved:
             conductor.keeper.store()

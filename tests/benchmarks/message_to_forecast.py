@@ -1,0 +1,43 @@
+"""From a message's bytes to its forecast, beside `json.loads` of the same bytes.
+
+python -m tests.benchmarks.message_to_forecast
+"""
+
+import json
+import statistics
+import time
+from collections import defaultdict
+
+from rlprob.forecast.types import Forecast
+from rlprob.game.framing import Framer
+from rlprob.match.events import MODES
+from rlprob.runtime.pipeline import Pipeline
+from rlprob.simulator.game import frame
+from rlprob.simulator.matches import simulate_match
+from tests.benchmarks.watch_cpu import LOADOUT
+
+
+def main():
+    framer, timings = Framer(), defaultdict(list)
+    pipeline = Pipeline("live", "BENCH", lambda t: 1.79e9 + t, lambda match: None)
+    for seed in range(30):
+        for t, event, payload in simulate_match(seed, MODES[seed % 3], loadout=LOADOUT):
+            data = frame(event, payload)
+            began = time.perf_counter()
+            (envelope,) = framer.feed(data)
+            outputs = pipeline.feed(framer.message(envelope, t))
+            forecast_at = time.perf_counter()
+            json.loads(json.loads(data)["Data"])
+            if outputs and isinstance(outputs[-1], Forecast):
+                timings["json.loads alone"].append(time.perf_counter() - forecast_at)
+                timings["any message"].append(forecast_at - began)
+                if event == "BallHit":
+                    timings["a touch"].append(forecast_at - began)
+    for name, seconds in timings.items():
+        cuts = statistics.quantiles(seconds, n=100)
+        print(f"{name:17} median {cuts[49] * 1e3:.3f} ms  p99 {cuts[98] * 1e3:.3f} ms")
+    print("target: 1 ms at the 99th percentile")
+
+
+if __name__ == "__main__":
+    main()
