@@ -99,7 +99,9 @@ class SettingsFile:
 
     def _describe(self, faults: list[Text]) -> Text | None:
         if not faults:
-            return self._kept and say(
+            if self._kept is None:
+                return None
+            return say(
                 "The settings file was rewritten. Your own version is kept as {path}.",
                 path=str(self._kept),
             )
@@ -142,7 +144,9 @@ def _read(content: bytes) -> _Reading:
         name = _NAMES.get(fold(key))
         if seen.get(name or key, value) != value:
             reading.lossy = True
-            reading.faults.append(say('"{key}" is set twice. The last one counts.', key=key[:40]))
+            reading.faults.append(
+                say('"{key}" is set twice. The last one counts.', key=_excerpt(key))
+            )
         seen[name or key] = value
         if name is None:
             reading.unused[key] = value
@@ -163,14 +167,19 @@ def _take(name: str, value: object, reading: _Reading) -> None:
             say(
                 '"{key}" cannot be {value}. {expected}',
                 key=name,
-                value=json.dumps(value)[:40],
+                value=_excerpt(json.dumps(value, ensure_ascii=False)),
                 expected=expectation(name, value),
             )
         )
 
 
+def _excerpt(text: str) -> str:
+    """Short, and with nothing that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text[:40])
+
+
 def _unknown(key: str) -> Text:
-    shown = key[:40].encode(errors="replace").decode()
+    shown = _excerpt(key)
     for close in difflib.get_close_matches(fold(shown), _NAMES, n=1, cutoff=0.7):
         return say(
             '"{key}" is not a setting. Did you mean "{name}"?', key=shown, name=_NAMES[close]
@@ -190,7 +199,9 @@ def _pairs(content: bytes, reading: _Reading) -> list[tuple[str, object]]:
             if isinstance(document, _Pairs):
                 return document.pairs
     except ValueError as error:
-        if isinstance(error, json.JSONDecodeError) and text.strip():
+        if not text.strip():
+            fault = say("The file is empty, so the defaults are in use.")
+        elif isinstance(error, json.JSONDecodeError):
             fault = say(
                 "The JSON is broken at line {line}, column {column}: look for a missing or "
                 "extra comma or quote. The values that could be read are in use.",
@@ -199,11 +210,11 @@ def _pairs(content: bytes, reading: _Reading) -> list[tuple[str, object]]:
             )
     reading.lossy = True
     reading.faults.append(fault)
-    return [(key, _unquoted(bare) if bare else quoted) for key, quoted, bare in _PAIR.findall(text)]
+    return [(key, _rescued(quoted, bare)) for key, quoted, bare in _PAIR.findall(text)]
 
 
-def _unquoted(text: str) -> object:
+def _rescued(quoted: str, bare: str) -> object:
     try:
-        return json.loads(text)
+        return json.loads(bare or f'"{quoted}"')
     except ValueError:
-        return text
+        return bare or quoted

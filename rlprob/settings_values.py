@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from typing import Any
 
 import msgspec
@@ -16,7 +17,8 @@ _SWITCH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
 
 def fold(word: str) -> str:
     """The same for `hide_names`, `Hide names` and `hideNames`."""
-    return re.sub(r"[\s_-]", "", word).casefold().replace("color", "colour")
+    plain = unicodedata.normalize("NFKC", word)
+    return re.sub(r"[\s_-]", "", plain).casefold().replace("color", "colour")
 
 
 def read_value(name: str, value: object) -> Any:
@@ -30,7 +32,8 @@ def read_value(name: str, value: object) -> Any:
         elif isinstance(kind, inspect.IntType):
             value = value.strip().removesuffix("%").strip()
         else:
-            value = value.encode().decode().strip()  # refuses half of a surrogate pair
+            # Pasted text brings no-break spaces; encoding refuses half of a surrogate pair.
+            value = value.replace("\u00a0", " ").strip().encode().decode()
     try:
         read = msgspec.convert(value, _TYPES[name], strict=False)
     except msgspec.ValidationError as error:

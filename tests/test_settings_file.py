@@ -116,6 +116,13 @@ def test_what_cannot_be_written_back_is_copied_first(load, home, content):
     assert kept_copies(home) == [content]
 
 
+def test_pasted_and_escaped_text_is_read_as_meant(load):
+    file = load('{"monitor": "Screen\u00a02", "layout": "ｆｕｌｌ"}')
+    assert (file.settings, file.problem) == (Settings(monitor="Screen 2", layout="full"), None)
+    assert load(r'{"monitor": "\\\\.\\DISPLAY2",}').settings.monitor == r"\\.\DISPLAY2"
+    assert "is empty" in str(load("").problem)
+
+
 def test_a_huge_file_is_never_replaced(load, home):
     file = load(b" " * 70_000)
     assert file.update(calm=True).calm

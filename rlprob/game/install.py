@@ -1,5 +1,6 @@
 """Finding the game through its launchers, since anti-cheat hides the running program's path."""
 
+import contextlib
 import json
 import os
 import re
@@ -121,15 +122,16 @@ def replay_folder() -> Path | None:
     return None
 
 
-def _steam_in_registry() -> Iterator[Path]:
+def _steam_in_registry() -> list[Path]:
     if sys.platform == "win32":
         import winreg
 
-        try:
-            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Valve\Steam") as key:
-                yield Path(str(winreg.QueryValueEx(key, "SteamPath")[0]))
-        except OSError:
-            return
+        with (
+            contextlib.suppress(OSError),
+            winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Valve\Steam") as key,
+        ):
+            return [Path(str(winreg.QueryValueEx(key, "SteamPath")[0]))]
+    return []
 
 
 def _steam(places: Places, native: Path) -> Iterator[Game]:

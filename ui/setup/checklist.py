@@ -38,7 +38,7 @@ class Mark(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         tokens = colours()
         colour = {"ok": tokens.good, "note": tokens.warning, "problem": tokens.bad}[self._level]
-        strokes = {
+        strokes: dict[Level, list[tuple[float, float, float, float]]] = {
             "ok": [(6.5, 11.5, 9.7, 14.5), (9.7, 14.5, 15.5, 8)],
             "note": [(7, 11, 15, 11)],
             "problem": [(11, 6, 11, 12), (11, 15.8, 11, 16)],
@@ -54,7 +54,7 @@ class Mark(QWidget):
 
 
 class Checklist(QWidget):
-    """Checks the game off the window's thread while shown. `more` adds findings of other kinds."""
+    """Checks the game off the window's thread while shown."""
 
     checked = Signal()
 

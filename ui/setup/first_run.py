@@ -8,7 +8,7 @@ from rlprob.engine import Engine
 
 from ..i18n import tr
 from ..theme import colours
-from ..widgets import Banner, Card, button, label, row
+from ..widgets import Banner, Card, button, label, restyle, row
 from . import choices
 from .checklist import Checklist, breakable
 from .controller import SettingsController
@@ -28,7 +28,7 @@ class FirstRun(SetupWindow):
         self._step = 0
         self._placing = False
         self.rebuild()
-        self.fit(660, 580)
+        self.fit(660, 490)
 
     def build(self, layout: QVBoxLayout, controls: Controls) -> None:
         self.setWindowTitle(tr("Welcome to rlprob"))
@@ -89,7 +89,7 @@ class FirstRun(SetupWindow):
         if keys := self.controller.settings.hotkey_hide:
             parts.append(label(tr("{keys} hides or shows the overlay.", keys=keys)))
         return page(
-            tr("Ready to play"),
+            tr("One last check"),
             tr("The check below turns green by itself once the game is connected."),
             still_to_do,
             Card().add(*parts, choices.autostart_switch(controls)),
@@ -114,12 +114,15 @@ class FirstRun(SetupWindow):
         self._back.setVisible(step > 0)
         self._next.setText(tr("Finish") if step == len(STEPS) - 1 else tr("Next"))
         self._next.setFocus()
+        self._offer_next_action()
         self._set_placing(self.isVisible() and STEPS[step] == "place")
 
     def _offer_next_action(self) -> None:
         """Enter alone gets a player through: it turns the API on before it moves on."""
+        turn_on = self._game.findChild(QPushButton, "turn_on") if self._step == 0 else None
+        restyle(self._next, "primary", turn_on is None)
         if self._step == 0 and not self._language_menu.hasFocus():
-            (self._game.findChild(QPushButton, "turn_on") or self._next).setFocus()
+            (turn_on or self._next).setFocus()
 
     def _set_placing(self, placing: bool) -> None:
         if placing != self._placing:

@@ -27,7 +27,7 @@ class SettingsWindow(SetupWindow):
         super().__init__(controller, engine)
         self._section = 0
         self.rebuild()
-        self.fit(840, 660)
+        self.fit(840, 600)
 
     def build(self, layout: QVBoxLayout, controls: Controls) -> None:
         self.setWindowTitle(tr("rlprob settings"))
@@ -43,6 +43,7 @@ class SettingsWindow(SetupWindow):
         sidebar.setObjectName("sections")
         sidebar.setAccessibleName(tr("Sections"))
         sidebar.setProperty("nav", True)
+        sidebar.ensurePolished()  # or its rows are measured without the theme's padding
         sidebar.setFixedWidth(180)
         sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for title, cards in sections.items():

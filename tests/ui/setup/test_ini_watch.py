@@ -1,0 +1,49 @@
+import pytest
+
+from rlprob.game.ini import read_stats_api, turn_on
+from rlprob.ui.setup.ini_watch import IniWatch
+from tests.support.installs import SHIPPED_INI, install_game, write
+
+
+@pytest.fixture
+def watch(controller, monkeypatch):
+    monkeypatch.setattr("rlprob.ui.setup.ini_watch.CHECK_MS", 10)
+    watch = IniWatch(controller)
+    watch.said = []
+    watch.reset.connect(watch.said.append)
+    yield watch
+    if watch.box:
+        watch.box.close()
+    watch.deleteLater()
+
+
+def answer(watch, text):
+    next(button for button in watch.box.buttons() if button.text() == text).click()
+
+
+def test_a_reset_is_told_once_and_mended_only_with_consent(qtbot, watch, controller, user_folder):
+    ini = install_game(user_folder)
+    turn_on(ini)
+    controller.update(first_run_done=True)
+    watch.start()
+    qtbot.wait(50)
+    assert not watch.broken
+    write(ini, SHIPPED_INI)
+    qtbot.waitUntil(lambda: watch.broken)
+    watch.offer()
+    answer(watch, "Not now")
+    qtbot.wait(50)
+    assert len(watch.said) == 1 and not read_stats_api(ini).on
+    watch.offer()
+    answer(watch, "Turn it on")
+    qtbot.waitUntil(lambda: "Restart Rocket League" in watch.box.text())
+    assert read_stats_api(ini).on and not watch.broken
+
+
+def test_it_is_quiet_until_the_guide_is_done(qtbot, watch, controller, user_folder):
+    install_game(user_folder)
+    watch.start()
+    qtbot.wait(50)
+    assert not watch.said
+    controller.update(first_run_done=True)
+    qtbot.waitUntil(lambda: len(watch.said) == 1)
