@@ -43,6 +43,7 @@ class Explainer(QWidget):
             self._lines.setParent(None)
         self._lines = column(table(self._look, (), rows), verdict)
         self._layout.addWidget(self._lines)
+        self._lines.show()
 
 
 class _Number(QSpinBox):

@@ -66,7 +66,6 @@ class MatchList(Page):
         self.body.addWidget(self.filters)
         self.body.addWidget(self._stack, 1)
         self.body.addLayout(row(self.count, None, self.open_button, self.delete_button))
-        self.setFocusProxy(self.table)
 
         self.filters.changed.connect(self._query)
         self.table.matches.more_wanted.connect(self._read_more)
@@ -83,6 +82,12 @@ class MatchList(Page):
     def reload(self) -> None:
         self._query()
         Task(self, self.context.job(self._read_surroundings), self._show_surroundings, self._fail)
+
+    def take_focus(self) -> None:
+        if self._stack.currentWidget() is self.table:
+            self.table.setFocus()
+        else:
+            self.message.take_focus()
 
     def _start(self, work: Callable[[History, Progress], Any], done: Callable[[Any], None]) -> None:
         if self._task:

@@ -56,11 +56,13 @@ class MatchPage(Page):
         self.body.setSpacing(4)
         self.body.addLayout(top)
         self.body.addWidget(self.tabs, 1)
-        self.setFocusProxy(self.overview.area)
         self.overview.load(context.job(self._read), self._show_overview)
 
     def reload(self) -> None:
-        """A stored match does not change, and the reader's place on it is worth keeping."""
+        """Other matches do not bear on this one, and the reader's place is worth keeping."""
+
+    def take_focus(self) -> None:
+        self.overview.take_focus()
 
     def _read(self, history: History, _: Progress) -> tuple[MatchSummary, MatchRecord]:
         match, record = history.summary(self.match_id), history.get(self.match_id)

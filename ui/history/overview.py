@@ -17,7 +17,7 @@ from ..widgets import Card, label
 from . import formats
 from .curve import CurveChart, describe_moment
 from .look import Look, sign_ink, team_ink, team_name
-from .pane import column
+from .pane import FIRST, column
 from .parts import Bar, Cell, points_cell, side_by_side, table
 
 SMALLEST_REASON = 0.05  # points; less would read as zero
@@ -41,7 +41,7 @@ def overview(look: Look, record: MatchRecord) -> QWidget:
         team=team_name(record.info.team),
     )
     curve.add(chart, label(legend, "muted"))
-    page.setFocusProxy(chart)
+    chart.setObjectName(FIRST)
     return page
 
 

@@ -105,6 +105,9 @@ class Page(QWidget):
     def reload(self) -> None:
         raise NotImplementedError
 
+    def take_focus(self) -> None:
+        raise NotImplementedError
+
 
 class AccountPage(Page):
     """A title, choosers and a pane, about one account: the latest, until another is chosen."""
@@ -116,6 +119,9 @@ class AccountPage(Page):
         self.body.addLayout(row(label(title, "title", wrap=False), None, self.account, *choosers))
         self.body.addWidget(self.pane, 1)
         self.account.hide()
+
+    def take_focus(self) -> None:
+        self.pane.take_focus()
 
     def load(
         self, read: Callable[[History, str, Progress], T], build: Callable[[T], QWidget]

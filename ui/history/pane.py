@@ -1,9 +1,11 @@
 """A part of the window whose content is worked out on another thread."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
 
 from rlprob.text import Text
@@ -15,6 +17,8 @@ T = TypeVar("T")
 
 # Quicker work would only make the bar flash.
 PROGRESS_DELAY_MS = 200
+# The object name of the widget where the focus starts. A focus proxy would make Tab skip others.
+FIRST = "first"
 
 
 def column(*parts: QWidget | QLayout, stretch: bool = True) -> QWidget:
@@ -53,11 +57,15 @@ def failure(error: Text, retry: Callable[[], object]) -> QWidget:
 
 
 class Pane(QWidget):
-    """Keeps showing what it has, and its scroll position, until the new content is ready."""
+    """Keeps showing what it has, and its scroll position, until the new content is ready.
+
+    Long work pauses while the pane is out of sight, so that it takes nothing from the game.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self._task: Task | None = None
+        self._paused: Callable[[], None] | None = None
         self.progress = QProgressBar(self)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.hide()
@@ -74,26 +82,41 @@ class Pane(QWidget):
         return self._task is not None
 
     def load(self, work: Callable[[Progress], T], build: Callable[[T], QWidget]) -> None:
-        self.cancel()
+        self._cancel()
         self.progress.setRange(0, 0)
         self._delay.start()
+        again = partial(self.load, work, build)
         self._task = Task(
             self,
             work,
             lambda outcome: self.present(build(outcome)),
-            lambda error: self.present(failure(error, lambda: self.load(work, build))),
+            lambda error: self.present(failure(error, again)),
             self._advance,
+            lambda _: self._pause(again),
         )
 
-    def cancel(self) -> None:
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._task:
+            self._task.stop()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._paused:
+            self._paused()
+
+    def _pause(self, resume: Callable[[], None]) -> None:
+        self._paused = resume
+        if self.isVisible() and not self.window().isMinimized():
+            resume()
+
+    def _cancel(self) -> None:
         if self._task:
             self._task.cancel()
-        self._task = None
+        self._task = self._paused = None
         self._delay.stop()
         self.progress.hide()
 
     def present(self, content: QWidget) -> None:
-        self.cancel()
+        self._cancel()
         position = self.area.verticalScrollBar().value()
         focus = self.focusWidget()
         had_focus = focus is not None and focus.hasFocus()
@@ -106,7 +129,7 @@ class Pane(QWidget):
 
     def take_focus(self) -> None:
         content = self.area.widget()
-        target = content.focusProxy() if content else None
+        target = content.findChild(QWidget, FIRST) if content else None
         (target or self.area).setFocus(Qt.FocusReason.MouseFocusReason)
 
     def _fill(self, content: QWidget) -> None:

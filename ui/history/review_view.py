@@ -25,7 +25,7 @@ from ..i18n import tr
 from ..widgets import Card, button, heading, label, row
 from . import formats
 from .look import Look, sign_ink, team_ink
-from .pane import column, notice
+from .pane import FIRST, column, notice
 from .parts import Cell, points_cell, table
 from .review_charts import MARKS, EvaluationBar, ReviewCurve, TouchMap, touch_icon
 from .rows_view import Cells, RowsView
@@ -52,7 +52,8 @@ def review_view(
     blame.toggled.connect(on_blame)
     players = sorted(review.players, key=lambda player: player.team != review.team)
     stepper = Stepper(look, record, review)
-    page = column(
+    stepper.moments.setObjectName(FIRST)
+    return column(
         stepper,
         Card().add(
             row(heading(tr("Players")), None, blame),
@@ -62,8 +63,6 @@ def review_view(
         _phases(look, players),
         Card(tr("What a review can and cannot show"), tr(LIMITS)).add(_glossary(look)),
     )
-    page.setFocusProxy(stepper.moments)
-    return page
 
 
 class Stepper(QWidget):

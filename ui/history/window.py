@@ -1,10 +1,11 @@
 """The history window. Each page is imported and built when it is first opened."""
 
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from rlprob.home import Home
@@ -39,6 +40,7 @@ class HistoryWindow(QWidget):
         self.transfers.changed.connect(self._changed_here)
         self.transfers.deleted.connect(self._close_if_deleted)
         self._build(MATCHES)
+        self.setAcceptDrops(True)
         self.resize(PREFERRED_SIZE.boundedTo(self.screen().availableSize() * 0.92))
 
         for number in range(TRUST + 1):
@@ -69,16 +71,16 @@ class HistoryWindow(QWidget):
     def show_page(self, number: int) -> None:
         self.pages.setCurrentRow(number)
         self.close_match()
-        self.page.setFocus()
+        self.page.take_focus()
 
     def show_match(self, match_id: str) -> None:
         self._open_match(match_id)
-        self.page.setFocus()
+        self.page.take_focus()
 
     def close_match(self) -> None:
         if self.match:
             self._turn_page()
-            self.page.setFocus()
+            self.page.take_focus()
 
     @property
     def page(self) -> Page:
@@ -86,6 +88,17 @@ class HistoryWindow(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        self.transfers.import_paths([Path(file) for file in files])
+        event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the source would delete them
+        event.accept()
 
     def _look(self) -> Look:
         return Look(self._settings.colour_blind, self._settings.hide_names)
@@ -122,7 +135,7 @@ class HistoryWindow(QWidget):
         self.pages.currentRowChanged.connect(self._turn_page)
         self.pages.clicked.connect(self.close_match)
         self.pages.setCurrentRow(page_number)
-        self.page.setFocus(Qt.FocusReason.ActiveWindowFocusReason)
+        self.page.take_focus()
 
     def _turn_page(self) -> None:
         number = self.pages.currentRow()

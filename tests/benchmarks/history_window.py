@@ -1,0 +1,146 @@
+"""How fast the history window opens and filters with 50,000 matches.
+
+    python -m tests.benchmarks.history_window [FOLDER]
+
+FOLDER keeps the history between runs. Each opening is in a new process that has loaded what the
+running app has, and lasts from importing the window until its first rows are painted. The baseline
+reads every row into a QTableWidget.
+"""
+
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from rlprob.history.store import History
+from rlprob.home import Home
+
+MATCHES = 50_000
+RUNS = 5
+
+
+def fill(home):
+    """Simulated matches with their full lobbies. The list never reads the play, so it is thin."""
+    from rlprob.simulator.career import simulate_records
+
+    models, draw, now = simulate_records(30, seed=1), random.Random(1), time.time()
+    with History(home) as history, history.writing():
+        for number in range(history.count(), MATCHES):
+            model, started_at = draw.choice(models), now - 2000 * (MATCHES - number)
+            players = tuple(
+                replace(player, id=f"Steam|{number % 10 == 0:d}|0")
+                if player.seat == model.info.local_seat
+                else replace(
+                    player, name=f"{player.name}{(n := draw.randrange(10**5))}", id=f"Epic|{n}|0"
+                )
+                for player in model.info.players
+            )
+            record = replace(
+                model,
+                info=replace(model.info, id=f"{number:032X}", players=players),
+                lobby=replace(model.lobby, started_at=started_at),
+                ended_at=started_at + 400,
+                events=model.events[:1],
+                samples=(),
+                curve=model.curve[::40],
+            )
+            history.save(record)
+
+
+def measure(home):
+    from PySide6.QtCore import QEventLoop
+    from PySide6.QtWidgets import QApplication, QTableWidget, QTableWidgetItem
+
+    import rlprob.ui.app  # noqa: F401
+    from rlprob.settings import Settings
+    from rlprob.ui.theme import apply_theme
+
+    app = QApplication([])
+    apply_theme(app, "dark")
+    timings = {}
+
+    def timed(name, act):
+        wall, cpu = time.perf_counter(), time.process_time()
+        window, busy = act()
+        while busy():
+            app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        window.repaint()
+        timings[name] = (time.perf_counter() - wall, time.process_time() - cpu)
+        return window
+
+    def open_window():
+        from rlprob.ui.history.window import HistoryWindow
+
+        window = HistoryWindow(home, Settings())
+        window.show()
+        return window, lambda: window.page.loading
+
+    window = timed("open", open_window)
+    page, filters = window.page, window.page.filters
+    assert page.table.matches.total == MATCHES
+    while filters.account.count() < 3:
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def change(control, value):
+        (control.setText if isinstance(value, str) else control.setCurrentIndex)(value)
+        return window, lambda: page.loading
+
+    for name, control, value, neutral in (
+        ("account", filters.account, 2, 0),
+        ("mode", filters.mode, 2, 0),
+        ("ranked", filters.ranked, 2, 0),
+        ("result", filters.result, 1, 0),
+        ("date", filters.period, 3, 0),
+        ("common name", filters.player, "turbo", ""),
+        ("absent name", filters.player, "nobody at all", ""),
+    ):
+        timed(f"filter: {name}", lambda control=control, value=value: change(control, value))
+        timed("filter: cleared", lambda control=control, value=neutral: change(control, value))
+
+    def open_match():
+        window.show_match(page.table.matches.rows[0].match.id)
+        return window, lambda: window.match.overview.loading
+
+    def open_trends():
+        window.show_page(1)
+        return window, lambda: window.page.pane.loading
+
+    def read_everything():
+        table = QTableWidget(MATCHES, 4)
+        with History(home) as history:
+            for row, each in enumerate(history.summaries()):
+                for column, value in enumerate(
+                    (each.mode, each.outcome, each.score, each.prematch)
+                ):
+                    table.setItem(row, column, QTableWidgetItem(str(value)))
+        table.show()
+        return table, lambda: False
+
+    timed("first match page", open_match)
+    timed("trends, all time", open_trends)
+    timed("baseline: read every row", read_everything)
+    return timings
+
+
+def main(folder):
+    fill(Home(folder))
+    command = [sys.executable, "-m", __spec__.name, "--measure", str(folder)]
+    runs = [json.loads(subprocess.check_output(command)) for _ in range(RUNS)]
+    print(f"{MATCHES:,} matches, median of {RUNS} runs. Targets: open 500 ms, filter 100 ms.")
+    for name in runs[0]:
+        wall, cpu = (1000 * statistics.median(run[name][kind] for run in runs) for kind in (0, 1))
+        print(f"{name:26} {wall:6.0f} ms  ({cpu:.0f} ms of CPU)")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--measure"]:
+        print(json.dumps(measure(Home(Path(sys.argv[2])))))
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(Path(sys.argv[1] if sys.argv[1:] else scratch))
