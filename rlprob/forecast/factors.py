@@ -1,0 +1,142 @@
+"""The pre-match factors: one function from raw stats to numbers, for training and live use.
+
+Each factor is our side's value minus theirs, so swapping the sides changes its sign. Only the
+personal ones, bias and time of day, belong to the local player whichever side they are on.
+"""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean, pstdev
+
+from msgspec import Struct
+
+from rlprob.forecast.factors_player import (
+    CASUAL_LIST,
+    RANKED_LIST,
+    UNKNOWN,
+    Past,
+    PlayerFacts,
+    player_facts,
+)
+from rlprob.match.events import TEAM_SIZE, MatchInfo
+from rlprob.players.stats import Lobby
+
+# Raise this with any change to a factor: cached factors and saved models are then rebuilt.
+FACTORS_VERSION = 1
+
+# Roughly each difference's deviation between matches, so that these columns are near unit size.
+_TYPICAL_DIFFERENCE = {
+    "peak_distance": 100.0,
+    "games_played": 1.2,
+    "goals": 0.3,
+    "saves": 0.3,
+    "shot_accuracy": 5.0,
+    "form": 0.3,
+    "mmr_trend": 50.0,
+    "fatigue": 3.0,
+    "best_player": 30.0,
+    "team_spread": 30.0,
+}
+_LARGEST = 4.0  # of those units: one freak profile must not swing a forecast
+
+# The Why line of each column. A daily cycle that may peak at any hour takes two columns.
+COLUMNS = ("mmr_gap", "personal_bias", *_TYPICAL_DIFFERENCE, "time_of_day", "time_of_day")
+
+# Assumptions: how far, in MMR, a player's skill tonight lies from the figure that we use.
+RATING_NOISE = 20.0
+NEW_RATING_NOISE = 40.0
+UNKNOWN_RATING_NOISE = 60.0
+_SETTLED_GAMES = 10
+
+
+class Factors(Struct, frozen=True):
+    """`values` follow `COLUMNS`. The first is the gap in MMR, and `gap_variance` its noise."""
+
+    values: tuple[float, ...]
+    gap_variance: float
+    unknown_players: int
+    level: float | None
+
+
+def match_factors(info: MatchInfo, lobby: Lobby, past: Past | None = None) -> Factors:
+    playlist = rating_list(info, lobby)
+    ours, theirs = (_side(info, lobby, past, team, playlist) for team in (info.team, 1 - info.team))
+    everyone = ours + theirs
+    level = _known_mean([player.mmr for player in everyone])
+
+    def filled(field: str, neutral: float | None = None) -> tuple[list[float], list[float]]:
+        """Both sides' values. Like is matched with like, so an unknown one is the lobby's mean."""
+        values = [getattr(player, field) for player in everyone]
+        if neutral is None:
+            neutral = _known_mean(values) or 0.0
+        known = [neutral if value is None else value for value in values]
+        return known[: len(ours)], known[len(ours) :]
+
+    def gap(field: str, neutral: float | None = None) -> float:
+        own, other = filled(field, neutral)
+        return fmean(own) - fmean(other)
+
+    own_mmr, their_mmr = filled("mmr")
+    mmr_gap = gap("mmr")
+    differences = {
+        "peak_distance": gap("below_peak"),
+        "games_played": gap("log_games"),
+        "goals": gap("goals"),
+        "saves": gap("saves"),
+        "shot_accuracy": gap("shot_accuracy"),
+        "form": gap("form", 0.0),
+        "mmr_trend": gap("trend", 0.0),
+        "fatigue": gap("fatigue", 0.0),
+        # Less what the mean gap already says, which in a duel is all of it.
+        "best_player": max(own_mmr) - max(their_mmr) - mmr_gap,
+        "team_spread": pstdev(own_mmr) - pstdev(their_mmr),
+    }
+    scaled = (
+        max(-_LARGEST, min(_LARGEST, round(differences[name] / typical, 9)))
+        for name, typical in _TYPICAL_DIFFERENCE.items()
+    )
+    personal = float(info.local_seat is not None and not info.spectating)
+    hour_angle = math.tau * ((lobby.started_at + lobby.utc_offset) % 86400) / 86400
+    wave = personal * math.sqrt(2)
+    return Factors(
+        values=(
+            mmr_gap,
+            personal,
+            *scaled,
+            wave * math.sin(hour_angle),
+            wave * math.cos(hour_angle),
+        ),
+        gap_variance=sum(_noise(player) ** 2 for player in everyone) / len(ours) ** 2,
+        unknown_players=sum(player.mmr is None for player in everyone),
+        level=level if playlist != CASUAL_LIST else None,
+    )
+
+
+def rating_list(info: MatchInfo, lobby: Lobby) -> int:
+    """The site's playlist to compare: the mode's ranked one, unless casual knows more players."""
+    ranked = RANKED_LIST[info.mode]
+
+    def rated(playlist: int) -> int:
+        lists = (stats.playlists.get(playlist) for stats in lobby.stats.values())
+        return sum(found is not None and found.mmr is not None for found in lists)
+
+    return ranked if info.ranked or rated(ranked) >= rated(CASUAL_LIST) else CASUAL_LIST
+
+
+def _side(
+    info: MatchInfo, lobby: Lobby, past: Past | None, team: int, playlist: int
+) -> list[PlayerFacts]:
+    side = [player_facts(info, lobby, p.seat, playlist, past) for p in info.starters(team)]
+    return side + [UNKNOWN] * (TEAM_SIZE[info.mode] - len(side))
+
+
+def _known_mean(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+def _noise(player: PlayerFacts) -> float:
+    if player.mmr is None:
+        return UNKNOWN_RATING_NOISE
+    new = player.log_games is not None and player.log_games < math.log1p(_SETTLED_GAMES)
+    return NEW_RATING_NOISE if new else RATING_NOISE

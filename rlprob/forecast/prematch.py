@@ -1,0 +1,102 @@
+"""The chance of winning at kickoff: a Bayesian logistic regression on the pre-match factors."""
+
+import math
+from statistics import NormalDist
+from typing import Literal
+
+from msgspec import Struct
+
+from rlprob.forecast.factors import COLUMNS, Factors, match_factors
+from rlprob.forecast.factors_player import Past
+from rlprob.forecast.types import Label, Pair, Prematch, Reason
+from rlprob.match.events import MatchInfo
+from rlprob.players.stats import Lobby
+
+__all__ = ["PRIOR", "Past", "PrematchModel", "Variant", "forecast_prematch"]
+
+Variant = Literal["mmr", "mmr+bias", "full"]
+
+# Simplest first. A variant uses this many of the leading `COLUMNS`.
+VARIANT_COLUMNS: dict[Variant, int] = {"mmr": 1, "mmr+bias": 2, "full": len(COLUMNS)}
+
+# Log-odds per MMR point. An even match is worth about 9 MMR, and the game's update rule then
+# implies 9 / 1250.
+MMR_SLOPE = 0.0072
+MMR_SLOPE_DEVIATION = 0.003
+
+_Z90 = NormalDist().inv_cdf(0.95)
+# 1% to 99%: players also leave, lag and lend their accounts.
+_LARGEST_LOG_ODDS = math.log(99)
+
+
+class PrematchModel(Struct, frozen=True):
+    """A Gaussian belief about the coefficients of the variant's columns."""
+
+    variant: Variant
+    mean: tuple[float, ...]
+    covariance: tuple[tuple[float, ...], ...]
+
+    def __post_init__(self) -> None:
+        size = VARIANT_COLUMNS[self.variant]
+        rows = (self.mean, *self.covariance)
+        if len(self.covariance) != size or any(len(row) != size for row in rows):
+            raise ValueError("the coefficients do not fit the variant")
+        if not all(abs(value) < 100 for row in rows for value in row):
+            raise ValueError("a coefficient is out of range")
+        if any(self.covariance[i][i] <= 0 for i in range(size)):
+            raise ValueError("a variance is not positive")
+
+
+PRIOR = PrematchModel("mmr", (MMR_SLOPE,), ((MMR_SLOPE_DEVIATION**2,),))
+
+
+def forecast_prematch(
+    info: MatchInfo, lobby: Lobby, past: Past | None = None, model: PrematchModel | None = None
+) -> Prematch:
+    model = model or PRIOR
+    factors = match_factors(info, lobby, past)
+    win, interval = predict(model, factors)
+    labels: tuple[Label, ...] = ()
+    if factors.unknown_players:
+        labels = ("unknown_players",) if lobby.stats else ("no_lookups",)
+    return Prematch(
+        win=win,
+        interval=interval,
+        why=_why(model, factors, win),
+        labels=labels,
+        level=factors.level,
+        variant=model.variant,
+        mmr_only_win=predict(PRIOR, factors)[0],
+    )
+
+
+def predict(model: PrematchModel, factors: Factors) -> tuple[float, Pair]:
+    """The chance and its 90% interval, from doubt about the coefficients and about the ratings."""
+    x = factors.values[: len(model.mean)]
+    log_odds = sum(weight * value for weight, value in zip(model.mean, x, strict=True))
+    log_odds = max(-_LARGEST_LOG_ODDS, min(_LARGEST_LOG_ODDS, log_odds))
+    variance = sum(
+        x[i] * x[j] * entry for i, row in enumerate(model.covariance) for j, entry in enumerate(row)
+    )
+    variance = max(0.0, variance)
+    variance += (model.mean[0] ** 2 + model.covariance[0][0]) * factors.gap_variance
+    margin = min(_Z90 * math.sqrt(variance), _LARGEST_LOG_ODDS)
+    return _chance(log_odds), (_chance(log_odds - margin), _chance(log_odds + margin))
+
+
+def _chance(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+def _why(model: PrematchModel, factors: Factors, win: float) -> tuple[Reason, ...]:
+    """Share the distance from 50% in proportion to each factor's log-odds, so order is moot."""
+    shares: dict[str, float] = {}
+    for name, weight, value in zip(COLUMNS, model.mean, factors.values, strict=False):
+        shares[name] = shares.get(name, 0.0) + weight * value
+    total = sum(shares.values())
+    points_per_log_odds = 100 * (win - 0.5) / total if abs(total) > 1e-6 else 25.0
+    return tuple(
+        Reason(name, share * points_per_log_odds)
+        for name, share in shares.items()
+        if share or name == "mmr_gap"
+    )

@@ -1,0 +1,136 @@
+"""Matches on their way to the database, in plain files, so that a kill or a lock loses none.
+
+A match in progress has one `.part` file, rewritten at each checkpoint. Each result gets a new
+`.done` file that never changes, so another process may store and remove it without a lock.
+"""
+
+import contextlib
+import hashlib
+import logging
+import time
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from rlprob.errors import RlprobError
+from rlprob.files import write_atomically
+from rlprob.history.packing import Damaged, Newer, pack, unpack_record
+from rlprob.history.record import MatchRecord
+from rlprob.home import Home
+from rlprob.match.events import Ended, Lineup
+from rlprob.match.state import MatchState
+from rlprob.text import say
+
+RESUME_SECONDS = 20 * 60
+
+_log = logging.getLogger(__name__)
+
+
+class Journal:
+    def __init__(self, home: Home) -> None:
+        self._folder = home.journal
+
+    def keep(self, record: MatchRecord) -> None:
+        """Once this returns, the record survives a kill or a power cut."""
+        stem = _stem(record.info.id)
+        unique = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}"
+        path = self._folder / (f"{stem}.{unique}.done" if record.result else f"{stem}.part")
+        try:
+            write_atomically(path, pack(record))
+        except Damaged as error:
+            raise RlprobError(say("This match is too long to be saved.")) from error
+        except OSError as error:
+            raise RlprobError(
+                say(
+                    "The match could not be saved in {folder} ({reason}). "
+                    "Free some disk space, or check that the folder can be written to.",
+                    folder=str(self._folder),
+                    reason=error.strerror or str(error),
+                )
+            ) from error
+        if is_decided(record):
+            self.forget(record.info.id, but=path)
+        elif record.result:
+            self.remove(self._folder / f"{stem}.part")
+
+    def resumable(self, now: float) -> MatchRecord | None:
+        """The latest recent match that is unfinished, or that ended `left` or `void`."""
+        recent, decided = [], set()
+        for _, record in self.entries():
+            if is_decided(record):
+                decided.add(record.info.id)
+            elif is_recent(record, now):
+                recent.append(record)
+        undecided = (record for record in reversed(recent) if record.info.id not in decided)
+        return max(undecided, key=lambda record: record.ended_at, default=None)
+
+    def entries(self) -> Iterator[tuple[Path, MatchRecord]]:
+        """Results in the order they were kept, then checkpoints."""
+        done = sorted(self._files("*.done"), key=lambda path: path.name.partition(".")[2])
+        for path in (*done, *self._files("*.part")):
+            try:
+                yield path, unpack_record(path.read_bytes())
+            except (OSError, Newer):
+                continue  # just stored by another process, or for a later version to store
+            except Damaged as error:
+                self.set_aside(path, error)
+
+    def set_aside(self, path: Path, error: Exception) -> None:
+        _log.warning("Setting aside the journal's %s: %s", path.name, error)
+        with contextlib.suppress(OSError):
+            path.replace(path.with_suffix(".damaged"))
+
+    def forget(self, match_id: str, but: Path | None = None) -> None:
+        for path in self._files(f"{_stem(match_id)}.*"):
+            if path != but and not (but and path.suffix == ".done" and self._decides(path)):
+                self.remove(path)
+
+    def remove(self, path: Path) -> None:
+        # Storing is idempotent, so a file that cannot be removed now does no harm.
+        with contextlib.suppress(OSError):
+            path.unlink()
+
+    def sweep_drafts(self, now: float) -> None:
+        """Remove the half-written files that a kill leaves."""
+        for path in self._files(".*.tmp"):
+            with contextlib.suppress(OSError):
+                if now - path.stat().st_mtime > RESUME_SECONDS:
+                    path.unlink()
+
+    def _decides(self, path: Path) -> bool:
+        try:
+            return is_decided(unpack_record(path.read_bytes()))
+        except (OSError, Damaged):
+            return False
+
+    def _files(self, pattern: str) -> list[Path]:
+        try:
+            return list(self._folder.glob(pattern))
+        except OSError:
+            return []
+
+
+def is_decided(record: MatchRecord) -> bool:
+    return record.result is not None and record.result.winner is not None
+
+
+def is_recent(record: MatchRecord, now: float) -> bool:
+    # Either way round, as the system clock may have been put back.
+    return abs(now - record.ended_at) <= RESUME_SECONDS
+
+
+def cut_off(record: MatchRecord) -> MatchRecord:
+    """An unfinished match as `void`, at the score it had reached."""
+    events = record.events or (Lineup(0.0, record.info),)
+    state = MatchState(record.info)
+    for event in events:
+        state.apply(event)
+    result = Ended(events[-1].t, state.score, None, "void")
+    return msgspec.structs.replace(record, result=result, events=(*events, result))
+
+
+def _stem(match_id: str) -> str:
+    # The id comes off a socket, so it is never used as a path.
+    return hashlib.sha256(match_id.encode()).hexdigest()[:24]

@@ -1,0 +1,48 @@
+"""Matches as bytes: a format number, then MessagePack under zlib."""
+
+import zlib
+from typing import TypeVar
+
+import msgspec
+
+from rlprob.history.record import MatchRecord
+
+FORMAT = 1
+# A match of five minutes unpacks to about 0.2 MB.
+LARGEST_UNPACKED = 16 * 2**20
+
+_T = TypeVar("_T")
+
+
+class Damaged(ValueError):
+    """Bytes that are not a match that this version can use."""
+
+
+class Newer(Damaged):
+    """Perhaps a match, in a format that a later version wrote."""
+
+
+def pack(value: object) -> bytes:
+    plain = msgspec.msgpack.encode(value)
+    if len(plain) > LARGEST_UNPACKED:
+        raise Damaged("too large")
+    return bytes([FORMAT]) + zlib.compress(plain)
+
+
+def unpack(packed: bytes, kind: type[_T]) -> _T:
+    if not isinstance(packed, bytes) or not packed:
+        raise Damaged("empty")
+    if packed[0] != FORMAT:
+        raise (Newer if packed[0] > FORMAT else Damaged)("unknown format")
+    inflater = zlib.decompressobj()
+    try:
+        plain = inflater.decompress(packed[1:], LARGEST_UNPACKED)
+        if not inflater.eof:
+            raise Damaged("cut short or too large")
+        return msgspec.msgpack.decode(plain, type=kind)
+    except (zlib.error, msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise Damaged(str(error)) from error
+
+
+def unpack_record(packed: bytes) -> MatchRecord:
+    return unpack(packed, MatchRecord)

@@ -1,0 +1,161 @@
+"""The player's matches, each stored once."""
+
+import contextlib
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Self
+
+from rlprob.errors import RlprobError
+from rlprob.history import rows
+from rlprob.history.database import explained, transaction
+from rlprob.history.journal import Journal, cut_off, is_decided, is_recent
+from rlprob.history.packing import Damaged
+from rlprob.history.queries import HistoryReader
+from rlprob.history.record import MatchRecord
+from rlprob.history.summary import MatchFilter, MatchSummary, summarise
+from rlprob.history.validity import check_record
+from rlprob.home import Home
+from rlprob.text import Text, say
+
+__all__ = ["History", "MatchFilter", "MatchSummary"]
+
+
+class History(HistoryReader):
+    """One for each thread. Every fault is an `RlprobError`.
+
+    Opening stores the journal's matches. If they cannot be written the history can still be read,
+    and `problem` says why some are missing.
+    """
+
+    def __init__(self, home: Home) -> None:
+        super().__init__(home)
+        self._journal = Journal(home)
+        self.problem: Text | None = None
+        try:
+            self.absorb_journal()
+        except RlprobError as error:
+            self.problem = error.text
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """Make several changes as one. Keep it short: other writers wait."""
+        with explained(self.home.database), transaction(self._db):
+            yield
+
+    def save(self, record: MatchRecord) -> bool:
+        """Store a finished match; false if the history already has it, or a better copy."""
+        try:
+            return self._save(record)
+        except Damaged as error:
+            raise RlprobError(
+                say("A match was not saved, as its data makes no sense ({why}).", why=str(error))
+            ) from error
+
+    def absorb_journal(self, now: float | None = None) -> int:
+        """Store the journal's finished matches, and stale unfinished ones as `void`. How many?"""
+        now = time.time() if now is None else now
+        stored = 0
+        rejoinable = None
+        for path, record in self._journal.entries():
+            known = self.summary(record.info.id)
+            settled = is_decided(record) or (known is not None and _is_final(known))
+            open_still = not settled and is_recent(record, now)
+            if record.result is None and open_still:
+                continue
+            try:
+                finished = record if record.result else cut_off(record)
+                stored += self._save(finished, unless_deleted=True)
+            except Damaged as error:
+                self._journal.set_aside(path, error)
+                continue
+            # The player can rejoin only the last match that they left, so only that one stays.
+            spent, rejoinable = (rejoinable, path) if open_still else (path, rejoinable)
+            if spent:
+                self._journal.remove(spent)
+        self._journal.sweep_drafts(now)
+        self.problem = None
+        return stored
+
+    def delete(self, match_ids: Iterable[str]) -> int:
+        """Remove matches and all that was derived from them. How many were there?"""
+        ids, removed = list(match_ids), 0
+        with self.writing():
+            for match_id in ids:
+                self._db.execute(
+                    "REPLACE INTO deleted SELECT id, ended_at FROM matches WHERE id = ?", [match_id]
+                )
+                removed += self._db.execute("DELETE FROM matches WHERE id = ?", [match_id]).rowcount
+        for match_id in ids:
+            self._journal.forget(match_id)
+        return removed
+
+    def cache(self, kind: str, version: int | str, match_id: str, data: bytes) -> None:
+        self.cache_many(kind, version, {match_id: data})
+
+    def cache_many(self, kind: str, version: int | str, data: Mapping[str, bytes]) -> None:
+        """Keep derived data by match id, in place of any other version of that kind.
+
+        It can always be derived again, so a history that cannot be written just skips it.
+        """
+        if not data:
+            return
+        with contextlib.suppress(RlprobError), self.writing():
+            self._db.conn.executemany(
+                "REPLACE INTO derived SELECT seq, ?, ?, ? FROM matches WHERE id = ?",
+                ((kind, str(version), value, match_id) for match_id, value in data.items()),
+            )
+
+    def _save(self, record: MatchRecord, unless_deleted: bool = False) -> bool:
+        if record.result is None:
+            raise Damaged("no result")
+        check_record(record)
+        summary = summarise(record, record.result)
+        if not self._wants(summary, unless_deleted):
+            return False
+        heading, play = rows.split(record)
+        row = rows.match_row(record, summary)
+        with self.writing():
+            if not self._wants(summary, unless_deleted):  # again, now that no one else can write
+                return False
+            db = self._db
+            earlier = db.execute("SELECT seq FROM matches WHERE id = ?", [summary.id]).fetchone()
+            db.execute("DELETE FROM matches WHERE id = ?", [summary.id])
+            row["seq"] = earlier[0] if earlier else None
+            seq = db.execute(
+                f"INSERT INTO matches ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
+            ).lastrowid
+            db.execute("INSERT INTO lobbies VALUES (?, ?)", [seq, heading])
+            db.execute("INSERT INTO plays VALUES (?, ?)", [seq, play])
+            for meeting in rows.meeting_rows(record.info, summary.won):
+                db.execute("INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?)", [seq, *meeting])
+        return True
+
+    def _wants(self, new: MatchSummary, unless_deleted: bool) -> bool:
+        query = "SELECT 1 FROM deleted WHERE id = ? AND ended_at >= ?"
+        if unless_deleted and self._rows(query, [new.id, new.ended_at]):
+            return False
+        old = self.summary(new.id)
+        return old is None or _replaces(new, old)
+
+
+def _is_final(summary: MatchSummary) -> bool:
+    return summary.winner is not None and summary.source != "replay"
+
+
+def _replaces(new: MatchSummary, old: MatchSummary) -> bool:
+    if new.source == "replay" or _is_final(old):
+        return False
+    if new.winner is not None:
+        return True
+    if old.winner is not None:
+        return False
+    return new.ended_at > old.ended_at

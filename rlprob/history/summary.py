@@ -1,0 +1,154 @@
+"""A match in one light row, and the ways to choose among them."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rlprob.forecast.factors_player import own_mmr
+from rlprob.history.record import MatchRecord, Source
+from rlprob.match.events import Board, Clock, Countdown, Ended, Ending, Mode, Score
+
+Outcome = Literal["win", "loss", "undecided"]
+Mark = Literal["comeback", "throw", "upset"]
+
+SPARK_POINTS = 32
+COMEBACK_CHANCE = 0.15  # won from this or less; a throw is its mirror
+UPSET_CHANCE = 0.40  # won with this or less at kickoff
+
+
+class MatchSummary(Struct, frozen=True, gc=False, array_like=True):
+    """Chances are from the side of `team`; `lowest` and `highest` are of the calm forecast.
+
+    `spark` is a tiny curve: whole percentages, evenly spread over the game clock.
+    """
+
+    id: str
+    account: str
+    started_at: float
+    ended_at: float
+    utc_offset: int
+    mode: Mode
+    ranked: bool
+    source: Source
+    spectating: bool
+    team: int
+    blue: int
+    orange: int
+    winner: int | None
+    ending: Ending
+    overtime: bool
+    prematch: float
+    mmr_only_win: float
+    variant: str
+    own_mmr: float | None
+    party_size: int | None
+    lowest: float
+    highest: float
+    spark: bytes
+
+    @property
+    def score(self) -> Score:
+        return self.blue, self.orange
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.winner is None:
+            return "undecided"
+        return "win" if self.winner == self.team else "loss"
+
+    @property
+    def won(self) -> bool | None:
+        """As it counts for the player, or `None`. As in the game, leaving ranked is a loss."""
+        if self.spectating or (self.winner is None and not (self.ranked and self.ending == "left")):
+            return None
+        return self.winner == self.team
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        earned: dict[Mark, bool] = {
+            "comeback": self.outcome == "win" and self.lowest <= COMEBACK_CHANCE,
+            "throw": self.outcome == "loss" and self.highest >= 1 - COMEBACK_CHANCE,
+            "upset": self.outcome == "win" and self.prematch <= UPSET_CHANCE,
+        }
+        return tuple(mark for mark, is_earned in earned.items() if is_earned)
+
+
+class MatchFilter(Struct, frozen=True, kw_only=True):
+    """`None` lets all through. Times are of the match's start: `since` <= it < `until`."""
+
+    account: str | None = None
+    with_unowned: bool = False  # beside `account`, matches with none: spectated ones, some replays
+    mode: Mode | None = None
+    ranked: bool | None = None
+    result: Outcome | None = None
+    mark: Mark | None = None
+    since: float | None = None
+    until: float | None = None
+    player: str = ""  # part of any player's name, in any case
+    own_play: bool = False  # neither spectated nor imported from a replay
+
+
+class Account(Struct, frozen=True):
+    id: str
+    name: str
+    matches: int
+    last_played: float
+
+
+class Teammate(Struct, frozen=True):
+    """Counted matches on the same side, and the wins that the pre-match forecasts expected."""
+
+    id: str
+    name: str
+    matches: int
+    wins: int
+    expected_wins: float
+
+
+def summarise(record: MatchRecord, result: Ended) -> MatchSummary:
+    info, lobby = record.info, record.lobby
+    chances = [point.calm_win for point in record.curve if 0 < point.win < 1]
+    chances = chances or [record.prematch.win]
+    return MatchSummary(
+        id=info.id,
+        account=info.account,
+        started_at=lobby.started_at,
+        ended_at=record.ended_at,
+        utc_offset=lobby.utc_offset,
+        mode=info.mode,
+        ranked=info.ranked,
+        source=record.source,
+        spectating=info.spectating,
+        team=info.team,
+        blue=result.score[0],
+        orange=result.score[1],
+        winner=result.winner,
+        ending=result.ending,
+        overtime=any(
+            isinstance(e, Board | Clock | Countdown) and e.overtime for e in record.events
+        ),
+        prematch=record.prematch.win,
+        mmr_only_win=record.prematch.mmr_only_win,
+        variant=record.prematch.variant,
+        own_mmr=own_mmr(info, lobby),
+        party_size=lobby.party_size,
+        lowest=min(chances),
+        highest=max(chances),
+        spark=_spark(record, result),
+    )
+
+
+def _spark(record: MatchRecord, result: Ended) -> bytes:
+    curve = record.curve
+    if not curve:
+        return b""
+    first, last = curve[0].played, curve[-1].played
+    chances, at = [curve[0].calm_win], 0
+    for step in range(1, SPARK_POINTS):
+        played = first + (last - first) * step / (SPARK_POINTS - 1)
+        while at + 1 < len(curve) and curve[at + 1].played <= played:
+            at += 1
+        chances.append(curve[at].calm_win)
+    if result.winner is not None:
+        chances[-1] = float(result.winner == record.info.team)
+    return bytes(round(100 * chance) for chance in chances)
