@@ -11,7 +11,7 @@ from rlprob.history.record import MatchRecord
 from rlprob.match.events import Mode
 from rlprob.review.match_review import review_match
 from rlprob.review.pitch import ZONE_NAMES, zone_of
-from rlprob.review.types import PlayPhase, TouchLabel
+from rlprob.review.types import PlayPhase, Review, TouchLabel
 
 _RULES = 1  # raise when a change to the code changes reviews or the facts that ratings use
 
@@ -34,7 +34,10 @@ class Digest(Struct, frozen=True, kw_only=True):
 
 def digest_of(record: MatchRecord) -> Digest | None:
     """`None` when the local player was not playing."""
-    review = review_match(record)
+    return digest_review(review_match(record), record.lobby.started_at)
+
+
+def digest_review(review: Review, started_at: float) -> Digest | None:
     own = review.own
     if own is None:
         return None
@@ -47,7 +50,7 @@ def digest_of(record: MatchRecord) -> Digest | None:
             losses[zone] += max(-touch.gain, 0.0)
     return Digest(
         match=review.match,
-        started_at=record.lobby.started_at,
+        started_at=started_at,
         mode=review.mode,
         won=None if review.winner is None else review.winner == review.team,
         accuracy=own.accuracy,

@@ -1,5 +1,6 @@
-"""The rating that a player played at, judged by the pace and height of the touches."""
+"""The rating that a player played at, judged by the tempo and height of the touches."""
 
+import math
 from collections.abc import Sequence
 from statistics import fmean
 
@@ -14,7 +15,7 @@ _STEP = 10
 
 
 def style(moves: Sequence[Move], seat: int) -> tuple[float, ...] | None:
-    """Speed, height and tempo: first the player's, then the whole lobby's."""
+    """Height and tempo: first the player's, then the whole lobby's."""
     open_play = [move for move in moves if move.since_kickoff > BOOK_SECONDS]
     own = [move for move in open_play if move.touch.seat == seat]
     return (*_traits(own), *_traits(open_play)) if len(own) >= LEAST_TOUCHES else None
@@ -22,17 +23,16 @@ def style(moves: Sequence[Move], seat: int) -> tuple[float, ...] | None:
 
 def _traits(moves: Sequence[Move]) -> tuple[float, ...]:
     return (
-        fmean(min(move.speed, 4000) / 1000 for move in moves),
-        fmean(move.touch.z > _AERIAL_HEIGHT for move in moves),
+        math.sqrt(fmean(move.touch.z > _AERIAL_HEIGHT for move in moves)),
         fmean(min(move.ended_at - move.touch.t, 5) for move in moves),
     )
 
 
 def estimate_rating(
-    moves: Sequence[Move], seat: int, model: EstimateModel | None
+    moves: Sequence[Move], seat: int, model: EstimateModel
 ) -> RatingEstimate | None:
     traits = style(moves, seat)
-    if model is None or traits is None:
+    if traits is None:
         return None
     mmr = model.intercept + sum(w * x for w, x in zip(model.weights, traits, strict=True))
     mmr = max(mmr, 0.0)

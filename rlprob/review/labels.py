@@ -17,14 +17,15 @@ CHANCE_SECONDS = 3.0
 BIG_CHANCE = 40.0  # percent, of a goal within CHANCE_SECONDS
 LONG_SHOT = 5.0
 MISS_LOSS = 2.0
-GREAT_GAIN = 5.0
+BRILLIANT_GAIN = 5.0
+GREAT_GAIN = 10.0
 BEST_GAIN = 0.5
 LAST_MINUTE = 60
 
 DEFINITIONS: dict[TouchLabel, Text] = {
     "brilliant": say(
         "Scored, and gained {gain:g} points or more, when the model gave a goal under {chance:g}%.",
-        gain=GREAT_GAIN,
+        gain=BRILLIANT_GAIN,
         chance=LONG_SHOT,
     ),
     "great": say(
@@ -61,7 +62,7 @@ def label_of(moves: Sequence[Move], at: int, best_gains: Sequence[float]) -> Tou
 
 def _praise(moves: Sequence[Move], at: int, best_gains: Sequence[float]) -> TouchLabel | None:
     move, touch = moves[at], moves[at].touch
-    if move.outcome == "goal" and move.goal_chance < LONG_SHOT and move.gain >= GREAT_GAIN:
+    if move.outcome == "goal" and move.goal_chance < LONG_SHOT and move.gain >= BRILLIANT_GAIN:
         return "brilliant"
     if denied_chance(moves, at) >= BIG_CHANCE:
         return "great"

@@ -8,7 +8,7 @@ from rlprob.match.events import MatchInfo, Player
 from rlprob.review import accuracy, labels
 from rlprob.review.estimate import estimate_rating
 from rlprob.review.model import ReviewModel, shipped_model
-from rlprob.review.moves import Move, follow, seconds_played
+from rlprob.review.moves import Move, Timeline, follow, seconds_played
 from rlprob.review.types import (
     LABEL_NAMES,
     PHASE_NAMES,
@@ -21,11 +21,13 @@ from rlprob.review.types import (
 _Weighted = Sequence[tuple[ReviewedTouch, float]]
 
 
-def review_match(record: MatchRecord, model: ReviewModel | None = None) -> Review:
+def review_match(record: MatchRecord) -> Review:
     """Holds every player's labels: pass it through `privacy.discreet` before showing it."""
-    model, info = model or shipped_model(), record.info
-    timeline = follow(record)
-    moves = timeline.moves
+    return review_timeline(record, follow(record), shipped_model())
+
+
+def review_timeline(record: MatchRecord, timeline: Timeline, model: ReviewModel) -> Review:
+    info, moves = record.info, timeline.moves
     touches = tuple(_review_touch(moves, at, info, model) for at in range(len(moves)))
     weights = accuracy.volatility_weights([touch.win for touch in touches])
     weighted = list(zip(touches, weights, strict=True))
@@ -38,7 +40,7 @@ def review_match(record: MatchRecord, model: ReviewModel | None = None) -> Revie
             player,
             player.seat == info.local_seat,
             [each for each in weighted if each[0].seat == player.seat],
-            estimate_rating(moves, player.seat, model.modes[info.mode].estimate),
+            estimate_rating(moves, player.seat, model.estimate),
         )
         for player in info.players
     )

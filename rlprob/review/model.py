@@ -10,7 +10,7 @@ from rlprob.match.events import Mode
 
 
 class EstimateModel(Struct, frozen=True, kw_only=True):
-    """MMR = intercept + weights · style. `margin` is half of the 90% interval."""
+    """MMR = intercept + weights · style. `margin` is half of the interval."""
 
     intercept: float
     weights: tuple[float, ...]
@@ -21,12 +21,12 @@ class ModeModel(Struct, frozen=True, kw_only=True):
     slope: float  # log-odds of winning a goal of lead
     best_gains: tuple[float, ...]  # by zone
     usual_losses: tuple[float, ...]  # points lost a touch, by zone
-    estimate: EstimateModel | None = None
 
 
 class ReviewModel(Struct, frozen=True, kw_only=True):
     version: int = 1
-    decay: float
+    decay: float  # of a touch's accuracy, a point of Win% lost
+    estimate: EstimateModel
     modes: dict[Mode, ModeModel]
 
 

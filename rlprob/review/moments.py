@@ -4,29 +4,31 @@ from rlprob.review.labels import BIG_CHANCE
 from rlprob.review.types import NEGATIVE, POSITIVE, KeyMoment, Review, ReviewedTouch
 from rlprob.text import Text, say
 
+TEAM_NAMES = (say("Blue"), say("Orange"))
+
+_GOALS = ("goal", "conceded")
+_MAJOR = ("brilliant", "mistake", "blunder")
 # Of the many touches that are merely good or a little loose, only the biggest few are kept.
 _MOST_MINOR_MOMENTS = 8
 
 
 def key_moments(review: Review) -> tuple[KeyMoment, ...]:
     """In match order. From a `discreet` review they blame nobody but the local player."""
-    major, minor = [], []
+    sentences, minor = {}, []
     for at, touch in enumerate(review.touches):
-        if touch.outcome == "goal" or touch.label in ("brilliant", "mistake", "blunder"):
-            major.append(at)
-        elif touch.outcome == "conceded":
-            major.append(_scoring_touch(review, at))
+        earlier = review.touches[at - 1] if at else None
+        came_off_defender = touch.outcome == "conceded" and touch.label not in NEGATIVE
+        if came_off_defender and earlier and earlier.outcome == "lost":
+            # Shown at the attacker's touch, so that nothing points at the defender.
+            what = say("{name} scored off a defender.", name=earlier.name)
+            sentences[at - 1] = _sentence(earlier, what, 100 - touch.after)
+        elif touch.outcome in _GOALS or touch.label in _MAJOR:
+            sentences[at] = describe(touch)
         elif touch.label in NEGATIVE | POSITIVE:
             minor.append(at)
     minor.sort(key=lambda at: _interest(review, at), reverse=True)
-    chosen = sorted({*major, *minor[:_MOST_MINOR_MOMENTS]})
-    return tuple(KeyMoment(at, describe(review.touches[at])) for at in chosen)
-
-
-def _scoring_touch(review: Review, at: int) -> int:
-    """A goal that came off a defender is shown at the attacker's touch, unless it is labelled."""
-    led_to_it = at > 0 and review.touches[at - 1].outcome == "lost"
-    return at - 1 if led_to_it and review.touches[at].label not in NEGATIVE else at
+    sentences = {at: describe(review.touches[at]) for at in minor[:_MOST_MINOR_MOMENTS]} | sentences
+    return tuple(KeyMoment(at, sentences[at]) for at in sorted(sentences))
 
 
 def _interest(review: Review, at: int) -> float:
@@ -40,13 +42,22 @@ def clock_text(touch: ReviewedTouch) -> str:
 
 def describe(touch: ReviewedTouch) -> Text:
     """Any touch in a sentence. Only a negative label makes it sound like a fault."""
+    return _sentence(touch, _fault(touch) if touch.label in NEGATIVE else _play(touch), touch.after)
+
+
+def _sentence(touch: ReviewedTouch, what: Text, after: float) -> Text:
     return say(
-        "{clock} {what} Their side's chance went from {before:.0f}% to {after:.0f}%.",
+        "{clock} {what} {team}'s chance went from {before:.0f}% to {after:.0f}%.",
         clock=clock_text(touch),
-        what=_fault(touch) if touch.label in NEGATIVE else _play(touch),
-        before=touch.before,
-        after=touch.after,
+        what=what,
+        team=TEAM_NAMES[touch.team],
+        before=_short_of_certain(touch.before),
+        after=after if touch.overtime and touch.outcome in _GOALS else _short_of_certain(after),
     )
+
+
+def _short_of_certain(chance: float) -> float:
+    return min(max(chance, 1.0), 99.0)
 
 
 def _fault(touch: ReviewedTouch) -> Text:
@@ -70,7 +81,7 @@ def _play(touch: ReviewedTouch) -> Text:
     if touch.outcome == "goal":
         return say("{name} scored.", name=name)
     if touch.outcome == "conceded":
-        return say("The other side scored.")
+        return say("{team} scored.", team=TEAM_NAMES[1 - touch.team])
     if touch.denied_chance >= BIG_CHANCE:
         return say("{name} stopped a {chance:.0f}% chance.", name=name, chance=touch.denied_chance)
     if touch.label == "book":

@@ -30,7 +30,6 @@ class Move:
     outcome: Outcome = "stopped"
     ended_at: float = 0.0
     threat_after: float = 0.0
-    speed: float = 0.0  # of the ball, after the contact's last hit
 
     @property
     def gain(self) -> float:
@@ -87,7 +86,7 @@ class _Walk:
         self.awaiting_kickoff = False
         self.kicked_off_at = -math.inf
         self.hit_by_team = [-math.inf, -math.inf]
-        self.contacts: dict[int, tuple[float, Move]] = {}
+        self.hit_by_seat: dict[int, float] = {}
         self.now = record.events[0].t if record.events else 0.0
         self.timeline.curve.append(ReviewPoint(self.now, 0, self.win))
 
@@ -133,13 +132,12 @@ class _Walk:
         players = self.record.info.players
         if any(players[seat].team != touch.team for seat in touch.others):
             since_opponent, self.hit_by_team[1 - touch.team] = 0.0, touch.t
-        last_hit, move = self.contacts.get(touch.seat, (-math.inf, None))
-        if move is None or self.open is None or touch.t - last_hit > BURST_SECONDS:
-            move = self._begin_move(touch, since_opponent)
-        move.speed = touch.speed_after
-        self.contacts[touch.seat] = (touch.t, move)
+        since_own = touch.t - self.hit_by_seat.get(touch.seat, -math.inf)
+        self.hit_by_seat[touch.seat] = touch.t
+        if self.open is None or since_own > BURST_SECONDS:
+            self._begin_move(touch, since_opponent)
 
-    def _begin_move(self, touch: ev.Touch, since_opponent: float) -> Move:
+    def _begin_move(self, touch: ev.Touch, since_opponent: float) -> None:
         if self.awaiting_kickoff:
             self.awaiting_kickoff, self.kicked_off_at = False, touch.t
         forecast = self._read()
@@ -148,7 +146,6 @@ class _Walk:
         before = self.win if touch.team == self.team else 100 - self.win
         self.open = Move(touch, forecast, touch.t - self.kicked_off_at, since_opponent, before)
         self.timeline.moves.append(self.open)
-        return self.open
 
     def _goal(self, goal: ev.Goal) -> None:
         clock_share = _standing(self._read()) - self.standing

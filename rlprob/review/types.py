@@ -42,8 +42,9 @@ LIMITS = say(
     "last player to touch the ball answers for what came next, even when the fault was elsewhere."
 )
 ESTIMATE_LIMITS = say(
-    "The estimated rating is a rough guess from the pace and height of the touches, mostly the "
-    "whole lobby's. Trust the range, not its middle, and do not rank players by it."
+    "The estimated rating is a rough guess from the tempo and height of the touches, mostly the "
+    "whole lobby's. Its range held the true MMR for about four players in five. Do not rank "
+    "players by it."
 )
 
 
@@ -83,7 +84,7 @@ class ReviewedTouch(Struct, frozen=True, kw_only=True):
 
 
 class RatingEstimate(Struct, frozen=True):
-    """The MMR of players whose touches look like these, with a 90% interval."""
+    """The MMR of players whose touches look like these, with an interval."""
 
     rating: int
     low: int

@@ -1,0 +1,92 @@
+"""What a saved replay says, once the parser's frames are boiled down.
+
+Times are seconds from its first frame. `player` indexes `Replay.players`. The bounds refuse
+what only a damaged file could hold.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from rlprob.game import messages as wire
+
+Vector = tuple[wire.Distance, wire.Distance, wire.Distance]
+Counter = Literal["score", "goals", "shots", "assists", "saves", "demos"]
+
+
+class ReplayPlayer(Struct, frozen=True):
+    """`id` is as the Stats API would give it."""
+
+    name: str
+    id: str
+    team: int
+
+
+class _Step(Struct, frozen=True, tag=True):
+    t: Annotated[float, Meta(ge=0, le=86_400)]
+
+
+class Presence(_Step, frozen=True):
+    player: int
+    present: bool
+
+
+class Stage(_Step, frozen=True):
+    """The game's own name for it: `Countdown`, `Active`, `PostGoalScored` and others."""
+
+    name: str
+
+
+class Tick(_Step, frozen=True):
+    seconds: wire.Seconds
+    overtime: bool
+
+
+class Count(_Step, frozen=True):
+    """A scoreboard total. It is `earned` when seen to rise, rather than found on joining."""
+
+    player: int
+    counter: Counter
+    total: wire.Count
+    earned: bool
+    epic: bool = False
+
+
+class Demolition(_Step, frozen=True):
+    player: int
+    victim: int
+
+
+class Hit(_Step, frozen=True):
+    player: int
+    at: Vector
+    speed_before: wire.Distance
+    speed_after: wire.Distance
+
+
+class Scored(_Step, frozen=True):
+    team: int
+    player: int | None
+
+
+Step = Presence | Stage | Tick | Count | Demolition | Hit | Scored
+
+
+class Replay(Struct, frozen=True, kw_only=True, tag=True):
+    """`other_mode` is a key of `playlists.NO_NUMBER`, when ball or pitch are not the standard."""
+
+    id: str
+    started_at: float | None
+    playlist: int | None
+    arena: str
+    other_mode: str | None
+    players: tuple[ReplayPlayer, ...]
+    recorder: int | None
+    final_score: tuple[wire.Goals, wire.Goals]
+    named_winner: int | None
+    forfeit: bool
+    steps: tuple[Step, ...]
+
+
+class Refusal(Struct, frozen=True, tag=True):
+    why: Literal["damaged", "too_old"]

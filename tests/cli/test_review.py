@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from rlprob.cli.main import cli
+from tests.review.script import Script, store
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, ["review", *arguments], catch_exceptions=False)
+
+
+@pytest.fixture
+def stored(home):
+    names = ["Me", "[bold]\x1b[2J", "Mate"]
+    own_goal = Script(match="AB12", names=names).until(70).rally(20).touch(2, -2000, after=4)
+    store(home, [own_goal.goal(1).rally(4).end(at=1.8e9), Script(match="AB34").goals("0").end()])
+
+
+@pytest.mark.parametrize("match", ["AB12", "ab1", "last"])
+def test_json_follows_the_contract_and_lists_everyones_labels(stored, match):
+    review = json.loads(run(match, "--json").stdout)
+    assert review["match"] == "AB12"
+    assert {"name", "team", "accuracy", "wpa"} <= review["players"][0].keys()
+    assert {"t", "name", "before", "after", "accuracy", "label"} <= review["touches"][0].keys()
+    assert [t["name"] for t in review["touches"] if t["label"] == "blunder"] == ["Mate"]
+
+
+def test_a_teammates_blunder_is_shown_only_on_request(stored):
+    assert "blunder" not in run("last").stdout
+    assert "Mate put the ball in their own net" in run("last", "--all-labels").stdout
+
+
+def test_names_are_neither_markup_nor_terminal_commands(stored):
+    assert "[bold]\ufffd[2J" in run("last").stdout
+
+
+@pytest.mark.parametrize(
+    ("match", "message"), [("ab", "2 matches begin"), ("%", "No stored"), ("", "No stored")]
+)
+def test_an_unclear_match_is_refused(stored, match, message):
+    result = run(match)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert message in result.stderr
+
+
+def test_an_empty_history_says_what_to_do():
+    assert "rlprob import" in run("last").stderr

@@ -1,0 +1,37 @@
+"""What the shipped formula does with real performances."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from rlprob.match.events import MODES
+from rlprob.rating.fit import fit_formula, mean_modifier
+from rlprob.rating.formulas import formula
+from tests.rating.careers import KNOWLEDGE, Ladder
+from tests.review.real import real_performances
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_modifiers_average_about_zero(shared, mode):
+    matches = [match for match in real_performances(shared) if match.mode == mode]
+    assert abs(mean_modifier(formula(), matches)) < 0.2
+
+
+def test_a_refit_levels_a_formula_that_inflates(shared):
+    generous = replace(formula(), points=formula().points | {"high_accuracy": 6.0})
+    real = real_performances(shared)
+    assert mean_modifier(generous, real) > 0.5
+    assert abs(mean_modifier(fit_formula(generous, real), real)) < 0.1
+
+
+@pytest.mark.parametrize("knowledge", KNOWLEDGE)
+def test_the_rating_does_not_inflate(shared, knowledge):
+    errors = Ladder(real_performances(shared)).errors(40, 400, knowledge, misplaced=0)[1]
+    assert abs(errors[:, 200:].mean()) < 12
+
+
+@pytest.mark.parametrize("knowledge", KNOWLEDGE[:2])
+def test_a_misplaced_player_is_found_sooner_than_by_classic_elo(shared, knowledge):
+    errors = Ladder(real_performances(shared)).errors(200, 15, knowledge, misplaced=300)
+    classic, hybrid = np.abs(errors[:, :, -1]).mean(axis=1)
+    assert hybrid < classic < 300

@@ -1,0 +1,188 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from rlprob.forecast.live import LiveForecaster
+from rlprob.match import events as ev
+from rlprob.review.accuracy import win_percent
+from rlprob.review.card import podium_card
+from rlprob.review.match_review import review_match
+from rlprob.review.moments import key_moments
+from rlprob.review.pitch import ZONE_NAMES, zone_of
+from rlprob.review.privacy import discreet, renamed
+from rlprob.review.types import NEGATIVE
+from tests.review.script import Script
+
+
+def assert_adds_up(review):
+    budget = review.budget
+    ours = sum(p.wpa if p.team == review.team else -p.wpa for p in review.players)
+    assert ours == pytest.approx(budget.touches, abs=1e-9)
+    total = budget.prematch + budget.touches + budget.clock + budget.kickoffs
+    assert total == pytest.approx(budget.result, abs=1e-9)
+    if review.winner is not None:
+        assert budget.result == 100 * (review.winner == review.team)
+    assert all(0 <= t.before <= 100 and 0 <= t.after <= 100 for t in review.touches)
+
+
+def own_goal_by(seat, local=0):
+    script = Script(local=local).until(70).rally(20).touch(seat, -2000, after=4)
+    return script.goal(1 - seat % 2).rally(4).end()
+
+
+STEPS = st.one_of(
+    st.tuples(st.just("touch"), st.integers(0, 3), st.integers(-5100, 5100), st.integers(0, 6000)),
+    st.tuples(st.just("goal"), st.integers(0, 1)),
+    st.tuples(st.just("wait"), st.integers(1, 150)),
+    st.tuples(st.just("presence"), st.integers(0, 3), st.booleans()),
+    st.tuples(st.just("kickoff")),
+)
+
+
+@given(
+    st.lists(STEPS, max_size=15),
+    st.sampled_from([("played", None), ("forfeit", 0), ("forfeit", 1), ("left", None)]),
+    st.sampled_from([0, 1, None]),
+    st.floats(0.05, 0.95),
+)
+def test_touches_clock_and_kickoffs_add_up_in_any_match(steps, ending, local, prematch):
+    script = Script(local=local)
+    for name, *arguments in steps:
+        getattr(script, name)(*arguments)
+    review = review_match(script.end(*ending, prematch=prematch))
+    assert_adds_up(review)
+    assert review.budget.prematch == 100 * prematch
+    assert review.touches[-1].label not in NEGATIVE
+    assert all(str(moment.sentence) for moment in key_moments(review))
+
+
+def test_before_is_the_forecast_at_the_touch_and_after_the_one_at_the_next():
+    record = Script().touch(0, 3000).touch(1, -3500, after=0.6).rally().end(prematch=0.6)
+    forecaster, wins = LiveForecaster(record.info, record.prematch), []
+    for event in record.events:
+        forecaster.apply(event)
+        if isinstance(event, ev.Touch):
+            wins.append(100 * forecaster.forecast(event.t).win)
+    _, mine, theirs, *_ = review_match(record).touches
+    assert (mine.before, theirs.before) == pytest.approx((wins[1], 100 - wins[2]))
+    assert mine.after == pytest.approx(wins[2], abs=0.05)
+
+
+def test_running_the_clock_down_is_the_clocks_doing():
+    review = review_match(Script().goals("0").touch(0).touch(0, after=200).end())
+    assert abs(review.touches[-2].gain) < 5
+    assert review.budget.clock > 20
+
+
+def test_a_forfeit_or_a_leaver_is_nobodys_touch():
+    script = Script().rally().presence(2, False).rally(2)
+    review = review_match(script.end("forfeit", winner=1))
+    assert max(abs(touch.gain) for touch in review.touches) < 8
+    assert review.budget.clock < -40
+
+
+def test_a_score_found_after_a_gap_is_nobodys_touch():
+    script = Script().rally()
+    script.events.append(ev.Board(script.t, (0, 3), script.clock, False))
+    script.score = [0, 3]
+    review = review_match(script.rally().end())
+    assert_adds_up(review)
+    assert max(abs(touch.gain) for touch in review.touches) < 8
+
+
+def test_a_burst_of_hits_is_one_touch_for_each_player():
+    script = Script().touch(0)
+    for hit in range(13):
+        script.touch(1 - hit % 2, after=0.012)
+    touches = review_match(script.touch(2).end("void")).touches
+    assert [touch.seat for touch in touches] == [0, 0, 1, 2]
+    assert (touches[2].label, touches[2].accuracy) == ("forced", 100)
+
+
+def test_the_review_is_the_same_from_the_other_side():
+    blue, orange = (review_match(own_goal_by(2, local)) for local in (0, 1))
+    assert [t.label for t in blue.touches] == [t.label for t in orange.touches]
+    assert [p.accuracy for p in blue.players] == pytest.approx([p.accuracy for p in orange.players])
+    assert blue.budget.touches == pytest.approx(-orange.budget.touches)
+
+
+def test_a_side_learned_late_does_not_turn_the_review_round():
+    record = Script(local=1).rally().goals("1").end(prematch=0.7)
+    unsure = ev.Lineup(0.0, replace(record.info, team=0, local_seat=None))
+    assert review_match(replace(record, events=(unsure, *record.events[1:]))) == review_match(
+        record
+    )
+
+
+def test_kickoffs_are_book_and_score_100():
+    first = review_match(Script().goal(1).rally().end()).touches[0]
+    assert first.gain < -5
+    assert (first.label, first.accuracy, first.phase) == ("book", 100, "kickoff")
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_late_own_goal_is_a_blunder(seat):
+    review = review_match(own_goal_by(seat))
+    (touch,) = (touch for touch in review.touches if touch.own_goal)
+    assert (touch.seat, touch.label, touch.phase) == (seat, "blunder", "last_minute")
+    assert review.players[seat].accuracy == min(player.accuracy for player in review.players)
+
+
+def test_the_last_touch_is_never_blamed():
+    script = Script().go_to_overtime().touch(0, -2000, after=5).goal(1, kickoff=False)
+    last = review_match(script.end()).touches[-1]
+    assert last.gain < -30
+    assert (last.label, last.phase) == (None, "overtime")
+
+
+def test_a_goal_from_the_far_corner_is_brilliant_and_the_best_moment():
+    record = Script().rally(20).touch(0, -4500, 900, x=3500).wait(4).goal(0).rally().end()
+    assert review_match(record).own.labels["brilliant"] == 1
+    card = podium_card(record)
+    assert card.accuracy == review_match(record).own.accuracy
+    assert str(card.best_moment).startswith("Brilliant goal at 4:18 (+")
+
+
+def test_a_saved_sitter_is_a_miss_unless_the_rebound_goes_in():
+    def shot():
+        return Script("1v1").rally().touch(0, 2000).touch(0, 4700, 3000, after=1)
+
+    saved = review_match(shot().touch(1, -4000, 3000, after=1, x=3500).rally().end())
+    assert saved.touches[14].label == "miss"
+    rebound = shot().touch(1, -4000, 3000, after=1, x=3500).touch(0, 4500, after=0.5).goal(0)
+    assert review_match(rebound.rally().end()).touches[14].label != "miss"
+
+
+def test_the_evaluation_is_in_goals_and_follows_the_curve():
+    review = review_match(Script().until(150).goals("0").rally().end())
+    touch = review.touches[-1]
+    assert 0.4 < touch.evaluation < 2
+    assert win_percent(touch.evaluation, review.slope) == pytest.approx(touch.win)
+    assert review.edge_in_goals(50) == 0
+
+
+def test_nobody_else_is_blamed_unless_asked():
+    review = review_match(own_goal_by(2))
+    assert "P2 put the ball in their own net" in str([str(m.sentence) for m in key_moments(review)])
+    quiet = discreet(review)
+    assert not any(t.label in NEGATIVE or t.own_goal for t in quiet.touches if t.seat != 0)
+    assert not NEGATIVE & set(quiet.players[2].labels)
+    assert "own net" not in str([str(moment.sentence) for moment in key_moments(quiet)])
+    assert discreet(review_match(own_goal_by(0))).own.labels["blunder"] == 1
+
+
+def test_names_stay_text_and_can_be_hidden():
+    review = review_match(Script(names=["{0.__class__}"]).goals("0").end())
+    assert "{0.__class__} scored" in str(key_moments(review)[-1].sentence)
+    assert "You scored" in str(key_moments(renamed(review, {0: "You"}))[-1].sentence)
+
+
+def test_a_spectator_and_an_unplayed_match_get_no_card():
+    assert podium_card(Script(local=None).rally().goals("0").end()) is None
+    assert podium_card(Script().end("void")) is None
+
+
+def test_zones_are_as_the_toucher_sees_them():
+    assert zone_of(0, 3000, -4000) == zone_of(1, -3000, 4000) == 0
+    assert str(ZONE_NAMES[zone_of(1, 0, -5500)]) == "in front of their goal"
