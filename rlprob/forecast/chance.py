@@ -1,5 +1,6 @@
 """Who scores next, and when: small networks give each side's hazard in the seconds ahead."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -40,13 +41,9 @@ class ChanceNet(Struct, frozen=True):
     hidden: tuple[Layer, ...]
     head: Layer
 
-    def standardise(self, rows: Floats) -> Floats:
-        scaled = (rows - self.mean) / self.scale
-        return np.maximum(np.minimum(scaled, FEATURE_LIMIT), -FEATURE_LIMIT)
-
     def encode(self, rows: Floats) -> Floats:
         """The last hidden layer, as (member, row, unit)."""
-        units = self.standardise(rows)
+        units = standardise(rows, self.mean, self.scale)
         for layer in self.hidden:
             units = activate(units @ layer.weights + layer.biases)
         return units
@@ -68,9 +65,13 @@ class Chances(NamedTuple):
 NO_CHANCES = Chances((0.0, 0.0), (0.0, 0.0))
 
 
+def standardise(rows: Floats, mean: Floats, scale: Floats) -> Floats:
+    return np.maximum(np.minimum((rows - mean) / scale, FEATURE_LIMIT), -FEATURE_LIMIT)
+
+
 def activate(units: Floats) -> Floats:
     """A rounded ramp (squareplus), so that a small shift of the ball makes a small change."""
-    ramp: Floats = (units + np.sqrt(units * units + 1)) * 0.5
+    ramp: Floats = (units + np.sqrt(units * units + 0.3)) * 0.5
     return ramp
 
 
@@ -98,7 +99,7 @@ def steady_odds(rate: float) -> tuple[float, ...]:
 
 
 def first_goal(
-    ours: tuple[float, ...], theirs: tuple[float, ...], left: float, share: float
+    ours: Sequence[float], theirs: Sequence[float], left: float, share: float
 ) -> Chances:
     """Chain the stretches' odds, found for even sides, for a side with `share` of the goals."""
     goalless, us, them, soon = 1.0, 0.0, 0.0, (0.0, 0.0)

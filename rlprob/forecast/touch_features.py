@@ -4,7 +4,8 @@ Everything is from the side of the last team to touch the ball ("us"), attacking
 feature can tell left from right. Swapping the colours therefore changes nothing.
 """
 
-from math import atan2, exp, hypot, log1p, tanh
+from itertools import pairwise
+from math import atan2, exp, hypot, log, log1p, tanh
 
 from rlprob.forecast.touch_play import (
     GOAL_LINE,
@@ -21,17 +22,18 @@ from rlprob.match.state import MatchState
 GOAL_HALF_WIDTH = 893.0
 CAR_SPEED = 1700.0
 RESPAWN_SECONDS = 3.0
-TYPICAL_MMR: dict[Mode, float] = {"1v1": 1000.0, "2v2": 1200.0, "3v3": 1200.0}
+TYPICAL_MMR: dict[Mode, float] = {"1v1": 1100.0, "2v2": 1400.0, "3v3": 1150.0}
 
 # The groups of features, in order, and how many each has.
 GROUPS = {
-    "situation": 9,
-    "ball": 16,
-    "build_up": 28,
-    "positions": 19,
-    "style": 6,
+    "situation": 8,
+    "ball": 27,
+    "aim": 10,
+    "build_up": 30,
+    "positions": 25,
+    "style": 7,
     "pressure": 8,
-    "just_now": 11,
+    "just_now": 13,
     "level": 2,
 }
 FEATURE_COUNT = sum(GROUPS.values())
@@ -45,9 +47,10 @@ def features(play: Play, state: MatchState, level: float | None, t: float) -> li
     return [
         *_situation(play, state, hit, now),
         *_ball(hit),
+        *_aim(play, hit),
         *_build_up(play.round.contacts),
         *_positions(play, state, hit),
-        *_style(play, hit),
+        *_style(play, state, hit),
         *_pressure(play, hit),
         *_just_now(play, hit, now),
         level is not None,
@@ -71,7 +74,6 @@ def _situation(play: Play, state: MatchState, hit: Contact, now: float) -> list[
         exp(-age / 1.5),
         exp(-age / 8),
         0.0 if state.overtime else exp(-state.clock / 3),
-        tanh(state.lead * attack_sign(hit.team) / 3),
     ]
 
 
@@ -86,10 +88,23 @@ def _opening(x: float, depth: float) -> float:
     return atan2(GOAL_HALF_WIDTH - x, depth) + atan2(GOAL_HALF_WIDTH + x, depth)
 
 
+def _step(value: float, width: float) -> float:
+    return 0.5 + 0.5 * tanh(value / width / 2)
+
+
 def _ball(hit: Contact) -> list[float]:
     x, y = abs(hit.x), hit.y * attack_sign(hit.team)
     theirs, ours = _to_goal(hit, 1), _to_goal(hit, -1)
+    in_mouth = _step(850 - x, 120) * _step(620 - hit.z, 100)
+    depths = (max(GOAL_LINE - y, 0.0), max(GOAL_LINE + y, 0.0))
     return [
+        in_mouth,
+        *(in_mouth * exp(-depth / reach) for depth in depths for reach in (300, 1200)),
+        *(exp(-depth / 400) for depth in depths),
+        _step(hit.z - 200, 50),
+        _step(x - 3700, 150),
+        log((hit.speed_after + 200) / (hit.speed_before + 200)),
+        exp(-abs(hit.speed_after - hit.speed_before) / 200),
         x,
         y,
         abs(y),
@@ -120,6 +135,31 @@ def _heading(start: Contact, end: Contact, sign: int) -> list[float]:
         (dy * far - dx * end.x) / (length * hypot(end.x, far)),
         (dy * near - dx * end.x) / (length * hypot(end.x, near)),
     ]
+
+
+def _aim(play: Play, hit: Contact) -> list[float]:
+    """The game sends no direction, so ask how well a shot at each goal would fit the hit."""
+    sign, contacts = attack_sign(hit.team), play.round.contacts
+    x, y = abs(hit.x), hit.y * sign
+    forward, outward, *_ = _heading(contacts[max(-2, -len(contacts))], hit, sign)
+    car_forward, car_outward, *_ = _heading(play.round.seen.get(hit.seat, hit), hit, sign)
+    row: list[float] = []
+    for end in (1, -1):
+        depth = max(GOAL_LINE - y * end, 0.0)
+        scale = hit.speed_after / hypot(x, depth + 300)
+        push_out = -x * scale - hit.speed_before * outward
+        push_forward = end * (depth + 300) * scale - hit.speed_before * forward
+        push = hypot(push_out, push_forward)
+        miss = abs(x + outward / max(forward * end, 0.05) * depth)
+        row += [
+            push,
+            (push_out * car_outward + push_forward * car_forward) / (push + 200),
+            push_forward / (push + 200),
+            _step(GOAL_HALF_WIDTH - miss, 300) * max(forward * end, 0.0),
+            # Roughly how far above or below the ball the goal's middle is, once it has dropped.
+            tanh((hit.z - 320 - 325 * (depth / (hit.speed_after + 300)) ** 2) / 600),
+        ]
+    return row
 
 
 def _build_up(contacts: list[Contact]) -> list[float]:
@@ -154,6 +194,8 @@ def _build_up(contacts: list[Contact]) -> list[float]:
         min(travelled / (gap * (last.speed_after + hit.speed_before + 400) / 2), 1.5),
         clamp((hit.z - last.z) / gap - 325 * min(gap, 2.0), -1500.0, 1500.0),
         last.contested,
+        log((hit.speed_before + 200) / (last.speed_after + 200)),
+        _heading(second, last, sign)[0],
         third.team == hit.team,
         third.y * sign,
         log1p(min(hit.t - third.t, 20.0)),
@@ -197,6 +239,13 @@ def _positions(play: Play, state: MatchState, hit: Contact) -> list[float]:
         abs(rival.x),
         log1p(rival.z / 200),
         rival.speed_after,
+        rival.speed_after - rival.speed_before,
+        rival.advance * sign,
+        rival.advance * sign * exp((rival.t - hit.t) / 1.5),
+        # How far the rival would be goal-side of the ball, had they carried on a little.
+        tanh((rival.y + rival.advance * min(hit.t - rival.t, 1.0) - hit.y) * sign / 1000),
+        tanh(hypot(rival.x - hit.x, rival.y - hit.y) / (hit.t - rival.t + 0.3) / CAR_SPEED),
+        hit.advance * sign,
         log1p(min(hit.t - own.t, 20.0)),
         *_heading(own, hit, sign),
     ]
@@ -208,8 +257,9 @@ def habits(tally: Tally) -> list[float]:
     return [(tally.aerials + 15 * 0.2) / weight, (tally.speed + 15 * 1800) / weight]
 
 
-def _style(play: Play, hit: Contact) -> list[float]:
+def _style(play: Play, state: MatchState, hit: Contact) -> list[float]:
     return [
+        tanh(state.lead * attack_sign(hit.team) / 3),
         *habits(play.players.get(hit.seat, _NOBODY)),
         *habits(play.teams[hit.team]),
         *habits(play.teams[1 - hit.team]),
@@ -220,7 +270,7 @@ def _pressure(play: Play, hit: Contact) -> list[float]:
     """By defending side: failed clearances, double commits and saves, all fading."""
     sign, contacts = attack_sign(hit.team), play.round.contacts
     failed, doubled, saves = [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]
-    for first, then in zip(contacts, contacts[1:], strict=False):
+    for first, then in pairwise(contacts):
         side, weight = first.team != hit.team, exp((then.t - hit.t) / 6)
         if then.team != first.team:
             depth = -max(first.y * attack_sign(first.team), then.y * attack_sign(first.team))
@@ -234,13 +284,14 @@ def _pressure(play: Play, hit: Contact) -> list[float]:
 
 
 def _just_now(play: Play, hit: Contact, now: float) -> list[float]:
-    """By side: a shot, save and demolition lately, and a shot or save from this very touch."""
-    row = [0.0] * 11
+    """By side: a shot, save or demolition lately, and whether from this touch or the last."""
+    row, before = [0.0] * 13, play.round.contacts[-2:][0]
     for t, stat in play.round.stats:
         side, fresh = stat.team != hit.team, t >= hit.began
         if stat.kind == "shot":
             row[side] = exp((t - now) / 2)
             row[2 + side] = fresh * exp((t - now) / 4)
+            row[11 + side] = (before.began <= t < hit.began) * exp((t - now) / 4)
         elif stat.kind in ("save", "epic_save"):
             row[4 + side] = exp((t - now) / 2)
             row[6] = fresh * exp((t - now) / 4)

@@ -34,6 +34,7 @@ class Contact:
     speed_before: float
     speed_after: float
     teams: dict[int, int]  # of every seat in the burst
+    advance: float = 0.0  # the player's mean speed along Y since their contact before
 
     @property
     def contested(self) -> bool:
@@ -155,6 +156,8 @@ class Play:
                 self._settle(last)
                 self._travel(last, contact)
         contact.teams[touch.seat] = touch.team
+        if earlier := self.round.seen.get(touch.seat):
+            contact.advance = clamp((y - earlier.y) / (now - earlier.t + 0.4), -2300.0, 2300.0)
         contacts.append(contact)
         del contacts[:-12]
         return now

@@ -1,0 +1,72 @@
+"""After a ranked match: adapt the shipped live model to the player's own matches."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from rlprob.forecast.live_model import LiveModel, shipped_model
+from rlprob.history.record import MatchRecord
+from rlprob.history.store import History
+from rlprob.home import Home
+from rlprob.learning.chance_fit import adapt_head
+from rlprob.learning.chance_rows import join, rows_of
+from rlprob.learning.corpus import Example
+from rlprob.learning.gates import FEWEST_MATCHES
+from rlprob.learning.live_goals import adapt_rates, adapt_refinement, goal_logs
+from rlprob.learning.live_store import FEWEST_TO_ADAPT, Personal, save_personal, shipped_fingerprint
+from rlprob.learning.live_trials import Trials
+
+# Older matches say less about today's player, and this bounds the time that an update takes.
+LATEST_MATCHES = 240
+
+
+def update_live_model(home: Home, history: History, account: str) -> None:
+    records = history.records(account=account, ranked=True, limit=LATEST_MATCHES)
+    save_personal(home, account, personalise(shipped_model(), examples_from(records)))
+
+
+def examples_from(records: Iterable[MatchRecord]) -> list[Example]:
+    """The player's own decided ranked matches, oldest first. A replay lends only its touches."""
+    return [
+        Example(
+            id=record.info.id,
+            events=record.events,
+            winner=None if record.source == "replay" else record.result.winner,
+            level=record.prematch.level,
+            prematch=abs(record.info.team - record.prematch.win),
+        )
+        for record in sorted(records, key=lambda record: record.ended_at)
+        if record.info.ranked
+        and record.events
+        and not record.info.spectating
+        and record.result
+        and record.result.winner is not None
+    ]
+
+
+def personalise(shipped: LiveModel, examples: Sequence[Example]) -> Personal:
+    """Fit on the earlier matches, and keep what beats `shipped` on the latest third."""
+    decided = [n for n, example in enumerate(examples) if example.winner is not None]
+    nothing = Personal(shipped=shipped_fingerprint(), matches=len(decided))
+    if len(decided) < FEWEST_TO_ADAPT:
+        return nothing
+    split = decided[-max(len(decided) // 3, FEWEST_MATCHES)]
+    earlier, logs = examples[:split], goal_logs(examples[:split])
+    rows = join([rows_of(example, n, tick_every=4) for n, example in enumerate(earlier)])
+    parts: dict[str, dict[str, object]] = {
+        "personal_refinement": {"refinement": adapt_refinement(shipped.refinement, logs)},
+        "personal_rates": {"goals_per_match": adapt_rates(shipped.tempo.goals_per_match, logs)},
+    }
+    if shipped.chances and len(rows):
+        parts["personal_chances"] = {"head": adapt_head(shipped.chances, rows)}
+
+    trials = Trials()
+    candidates = {
+        name: replace(nothing, **part).applied_to(shipped) for name, part in parts.items()
+    }
+    trials.add(examples[split:], shipped, candidates)
+    personal = replace(nothing, trials=trials.results())
+    for name, trial in personal.trials.items():
+        if trial.passed:
+            personal = replace(personal, **parts[name])
+    return personal
