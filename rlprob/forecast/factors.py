@@ -6,7 +6,7 @@ personal ones, bias and time of day, belong to the local player whichever side t
 
 import math
 from collections.abc import Sequence
-from statistics import fmean, pstdev
+from statistics import fmean
 
 from msgspec import Struct
 
@@ -89,7 +89,7 @@ def match_factors(info: MatchInfo, lobby: Lobby, past: Past | None = None) -> Fa
         "fatigue": gap("fatigue", 0.0),
         # Less what the mean gap already says, which in a duel is all of it.
         "best_player": max(own_mmr) - max(their_mmr) - mmr_gap,
-        "team_spread": pstdev(own_mmr) - pstdev(their_mmr),
+        "team_spread": _spread(own_mmr) - _spread(their_mmr),
     }
     scaled = (
         max(-_LARGEST, min(_LARGEST, round(differences[name] / typical, 9)))
@@ -133,6 +133,11 @@ def _side(
 def _known_mean(values: Sequence[float | None]) -> float | None:
     known = [value for value in values if value is not None]
     return fmean(known) if known else None
+
+
+def _spread(values: Sequence[float]) -> float:
+    mean = fmean(values)
+    return math.sqrt(fmean([(value - mean) ** 2 for value in values]))
 
 
 def _noise(player: PlayerFacts) -> float:

@@ -145,6 +145,12 @@ class HistoryReader:
                 met[player] = together, against
         return met
 
+    def revision(self, account: str, mode: Mode) -> str:
+        """Changes when a match that this mode trains on is stored or deleted; "" before any."""
+        query = "SELECT token FROM revisions WHERE account = ? AND mode = ?"
+        found = self._rows(query, [account, mode])
+        return str(found[0][0]) if found else ""
+
     def cached(self, kind: str, version: int | str, match_id: str) -> bytes | None:
         return self.cached_many(kind, version, [match_id]).get(match_id)
 

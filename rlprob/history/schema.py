@@ -47,6 +47,17 @@ def _first_tables(db: Database) -> None:
                 = (old.account, old.player, old.teammate, old.won);
             DELETE FROM tallies WHERE (account, player, matches) = (old.account, old.player, 0);
         END""",
+        # A token that changes whenever the matches that a mode trains on do.
+        """CREATE TABLE revisions (
+            account TEXT NOT NULL, mode TEXT NOT NULL, token TEXT NOT NULL,
+            PRIMARY KEY (account, mode)) WITHOUT ROWID""",
+        *(
+            f"""CREATE TRIGGER revise_on_{change} AFTER {change} ON matches
+            WHEN {row}.ranked AND {row}.own_play AND {row}.won IS NOT NULL BEGIN
+                REPLACE INTO revisions VALUES ({row}.account, {row}.mode, hex(randomblob(8)));
+            END"""
+            for change, row in (("insert", "new"), ("delete", "old"))
+        ),
         "CREATE TABLE deleted (id TEXT PRIMARY KEY, ended_at REAL NOT NULL) WITHOUT ROWID",
         # Holds every column that a filter reads, so that a search never visits the table.
         """CREATE INDEX matches_by_time

@@ -115,9 +115,8 @@ class History(HistoryReader):
             )
 
     def _save(self, record: MatchRecord, unless_deleted: bool = False) -> bool:
-        if record.result is None:
-            raise Damaged("no result")
         check_record(record)
+        assert record.result is not None
         summary = summarise(record, record.result)
         if not self._wants(summary, unless_deleted):
             return False

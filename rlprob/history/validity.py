@@ -13,6 +13,7 @@ _LARGEST = 1e12
 def check_record(record: MatchRecord) -> None:
     """Raise `Damaged`. The comparisons are written so that NaN fails them."""
     info, lobby, prematch = record.info, record.lobby, record.prematch
+    _need(record.result is not None, "result")
     _need(bool(info.id), "id")
     _need(_within((lobby.started_at, record.ended_at), 0, _LATEST_TIME), "date")
     _need(abs(lobby.utc_offset) <= 86400, "time zone")

@@ -1,0 +1,115 @@
+"""A child process that the game never feels, and that cannot outlive the app.
+
+A suspended child cannot notice that its parent has died, so the system is asked to end it: by a
+job object on Windows and a death signal on Linux.
+"""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from functools import cache
+
+import psutil
+
+_ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_LOWEST_PRIORITY = 19
+_PR_SET_PDEATHSIG = 1
+
+
+class Child:
+    """Runs a module, which gets this process's id as its argument."""
+
+    def __init__(self, module: str) -> None:
+        flags, group = 0, None
+        if sys.platform == "win32":
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.IDLE_PRIORITY_CLASS
+        else:
+            group = 0  # Ctrl+C is for the app
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", module, str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD,
+            creationflags=flags,
+            process_group=group,
+        )
+        with contextlib.suppress(OSError):
+            if sys.platform == "win32":
+                _end_with_this_process(self.process.pid)
+            else:
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, _LOWEST_PRIORITY)
+
+    def suspend(self) -> None:
+        self._each("suspend")
+
+    def resume(self) -> None:
+        self._each("resume")
+
+    def kill(self) -> None:
+        self._each("kill")
+
+    def _each(self, action: str) -> None:
+        if self.process.returncode is not None:  # its id may be another's by now
+            return
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(self.process.pid)
+            # In a virtual environment on Windows, python.exe only launches the real one.
+            launched = process.children(recursive=True) if sys.platform == "win32" else []
+            for member in (process, *launched):
+                getattr(member, action)()
+
+
+def become_background_child(parent_id: int) -> None:
+    """The first thing that the child does."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
+
+
+def _exit_after(parent_id: int) -> None:
+    with contextlib.suppress(psutil.Error):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)
+
+
+if sys.platform == "win32":
+    from ctypes import wintypes
+
+    _EXTENDED_LIMIT_INFORMATION = 9
+    _KILL_ON_JOB_CLOSE = 0x2000
+    _SET_QUOTA_AND_TERMINATE = 0x0101
+
+    class _Limits(ctypes.Structure):
+        """JOBOBJECT_EXTENDED_LIMIT_INFORMATION, with only the field that we set named."""
+
+        _fields_ = (
+            ("times", ctypes.c_int64 * 2),
+            ("flags", wintypes.DWORD),
+            ("rest", ctypes.c_byte * (124 if ctypes.sizeof(ctypes.c_void_p) == 8 else 92)),
+        )
+
+    _kernel = ctypes.WinDLL("kernel32")
+    _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
+
+    @cache
+    def _job() -> wintypes.HANDLE:
+        """Never closed by us: Windows closes it, and so ends its members, when we exit."""
+        job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
+        limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
+        _kernel.SetInformationJobObject(
+            job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
+        )
+        return job
+
+    def _end_with_this_process(process_id: int) -> None:
+        handle = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, process_id))
+        _kernel.AssignProcessToJobObject(_job(), handle)
+        _kernel.CloseHandle(handle)

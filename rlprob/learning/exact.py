@@ -1,0 +1,53 @@
+"""The same model as `laplace`, sampled with PyMC: `train --exact`, and the tests' reference."""
+
+import importlib.util
+import os
+import warnings
+
+import numpy as np
+
+from rlprob.errors import RlprobError
+from rlprob.forecast.prematch import VARIANT_COLUMNS, PrematchModel, Variant
+from rlprob.learning.laplace import Array, as_model, prior
+
+CHAINS = 4
+DRAWS = 4000
+
+
+def require_pymc() -> None:
+    if not all(importlib.util.find_spec(package) for package in ("pymc", "nutpie")):
+        raise RlprobError(
+            "Exact training needs PyMC. Install it with: pip install 'rlprob[bayes]'. "
+            "Training without --exact gives nearly the same forecasts."
+        )
+
+
+def fit_exactly(variant: Variant, x: Array, won: Array) -> PrematchModel:
+    draws = sample(x[:, : VARIANT_COLUMNS[variant]], won)
+    return as_model(variant, draws.mean(0), np.atleast_2d(np.cov(draws, rowvar=False)))
+
+
+def sample(x: Array, won: Array) -> Array:
+    """A row of coefficients for each draw from the posterior."""
+    require_pymc()
+    # nutpie compiles through Numba, so PyTensor need not look for a C++ compiler.
+    os.environ.setdefault("PYTENSOR_FLAGS", "cxx=")
+    mean, deviation = prior(x)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # their notices to developers
+        import nutpie
+        import pymc as pm
+
+        with pm.Model() as model:
+            standard = pm.Normal("standard", shape=len(mean))
+            log_odds = (x * (mean + deviation * standard)).sum(axis=1)
+            pm.Bernoulli("won", logit_p=log_odds, observed=won.astype(int))
+        trace = nutpie.sample(
+            nutpie.compile_pymc_model(model),
+            draws=DRAWS,
+            chains=CHAINS,
+            cores=1,
+            seed=0,
+            progress_bar=False,
+        )
+    return mean + deviation * np.asarray(trace.posterior["standard"], float).reshape(-1, len(mean))

@@ -1,0 +1,160 @@
+"""Learning in the background, and never while the ball is live."""
+
+import contextlib
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+
+import msgspec
+
+from rlprob.home import Home
+from rlprob.learning.child import Child
+from rlprob.learning.worker import Order, Outcome
+from rlprob.match.events import Mode
+from rlprob.text import Text, say
+
+WORKER = "rlprob.learning.worker"
+
+_CRASHED = say(
+    "Learning from your last match failed. The forecast goes on with what it knew, "
+    "and will try again after your next ranked match."
+)
+_UNLOCK_TRIES = 20
+
+_log = logging.getLogger(__name__)
+
+
+class Trainer:
+    """Thread-safe; only `finish` and `close` wait. The callbacks come from its own thread."""
+
+    def __init__(
+        self, home: Home, on_done: Callable[[], None], on_notice: Callable[[Text | None], None]
+    ) -> None:
+        self._home, self._on_done, self._on_notice = home, on_done, on_notice
+        self._changed = threading.Condition()
+        self._wanted: set[tuple[str, Mode]] = set()
+        self._failed: set[tuple[str, Mode]] = set()
+        self._ball_live = self._closed = False
+        self._thread: threading.Thread | None = None
+
+    def request(self, account: str, mode: Mode) -> None:
+        """Requests that wait together share one child, and repeats are dropped."""
+        with self._changed:
+            if self._closed:
+                return
+            self._wanted.add((account, mode))
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._serve, name="trainer", daemon=True)
+                self._thread.start()
+
+    def set_ball_live(self, live: bool) -> None:
+        with self._changed:
+            self._ball_live = live
+            self._changed.notify_all()
+
+    def finish(self) -> None:
+        """Play is over: wait until all that was requested has been tried."""
+        self.set_ball_live(False)
+        with self._changed:
+            # With a timeout, since Ctrl+C cannot break an endless wait on Windows.
+            while self._thread is not None:
+                self._changed.wait(0.5)
+
+    def close(self) -> None:
+        """Stop at once. Models are saved atomically, and `stale_modes` finds what was missed."""
+        with self._changed:
+            self._closed = True
+        self.finish()
+
+    def _serve(self) -> None:
+        while jobs := self._next_jobs():
+            try:
+                problem = self._run(jobs)
+            except Exception:
+                _log.exception("The trainer could not be run")
+                problem = _CRASHED
+            self._failed = jobs if problem else set()
+            if self._closed:
+                continue
+            try:
+                self._on_notice(problem)
+                if problem is None:
+                    self._on_done()
+            except Exception:  # or `finish` would wait for ever
+                _log.exception("The trainer's listener failed")
+
+    def _next_jobs(self) -> set[tuple[str, Mode]]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or not (self._wanted and self._ball_live))
+            if self._closed or not self._wanted:
+                self._thread = None
+                self._changed.notify_all()
+                return set()
+            jobs, self._wanted = self._wanted | self._failed, set()
+            return jobs
+
+    def _run(self, jobs: set[tuple[str, Mode]]) -> Text | None:
+        order = msgspec.json.encode(Order(str(self._home.root.absolute()), sorted(jobs)))
+        child, ended = Child(WORKER), threading.Event()
+        output: list[bytes] = []
+
+        def listen() -> None:
+            try:
+                output.extend(child.process.communicate(order))
+            finally:
+                with self._changed:
+                    ended.set()
+                    self._changed.notify_all()
+
+        threading.Thread(target=listen, name="trainer-output", daemon=True).start()
+        try:
+            self._supervise(child, ended)
+        finally:
+            child.kill()
+            ended.wait()
+        if self._closed:
+            return None
+        answer, complaints = output
+        if child.process.returncode != 0:
+            tail = complaints[-2000:].decode(errors="replace")
+            _log.error("The trainer ended with code %s: %s", child.process.returncode, tail)
+            return _CRASHED
+        outcome = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Outcome)
+        return Text(outcome.template, outcome.values) if outcome.template else None
+
+    def _supervise(self, child: Child, ended: threading.Event) -> None:
+        suspended = False
+        while True:
+            with self._changed:
+                while not (ended.is_set() or self._closed or self._ball_live != suspended):
+                    self._changed.wait()
+                if ended.is_set() or self._closed:
+                    return
+                suspended = self._ball_live
+            if suspended:
+                self._suspend(child)
+            else:
+                child.resume()
+
+    def _suspend(self, child: Child) -> None:
+        """Not in the middle of a write, or the history would stay locked until the next goal."""
+        child.suspend()
+        for _ in range(_UNLOCK_TRIES):
+            time.sleep(0.005)  # stopping is not instant
+            if not self._history_locked():
+                return
+            child.resume()
+            time.sleep(0.01)
+            child.suspend()
+
+    def _history_locked(self) -> bool:
+        if not self._home.database.exists():
+            return False
+        try:
+            with contextlib.closing(sqlite3.connect(self._home.database, timeout=0)) as probe:
+                probe.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
+        return False

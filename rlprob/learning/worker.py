@@ -1,0 +1,56 @@
+"""The trainer's child process: an `Order` on standard input, an `Outcome` on standard output."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from rlprob.errors import RlprobError
+from rlprob.home import Home
+from rlprob.learning.child import become_background_child
+from rlprob.match.events import Mode
+
+
+class Order(Struct):
+    home: str
+    jobs: list[tuple[str, Mode]]
+
+
+class Outcome(Struct):
+    """`template` and `values` are those of a `Text` that says what failed."""
+
+    template: str = ""
+    values: dict[str, object] = {}
+
+
+def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
+    # Here, so that the app can import this module's types without scipy.
+    from rlprob.history.store import History
+    from rlprob.learning.live_update import update_live_model
+    from rlprob.learning.prematch_store import cannot_save
+    from rlprob.learning.prematch_training import train_prematch
+
+    with History(home) as history:
+        for account, mode in jobs:
+            train_prematch(history, account, mode)
+        for account in dict.fromkeys(account for account, _ in jobs):
+            try:
+                update_live_model(home, history, account)
+            except OSError as error:
+                raise RlprobError(cannot_save(home)) from error
+
+
+def main() -> None:
+    become_background_child(parent_id=int(sys.argv[1]))
+    order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
+    outcome = Outcome()
+    try:
+        learn(Home(Path(order.home)), order.jobs)
+    except RlprobError as error:
+        outcome = Outcome(error.text.template, error.text.values)
+    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(outcome))
+
+
+if __name__ == "__main__":
+    main()
