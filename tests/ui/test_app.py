@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QPushButton, QSystemTrayIcon
+from PySide6.QtWidgets import QListWidget, QPushButton, QSystemTrayIcon
 
 from rlprob.engine import Engine
 from rlprob.game.connection import Ports
@@ -117,6 +117,7 @@ def test_first_run_a_match_a_change_of_sensitivity_and_the_history(
     assert normal > 70
 
     app.tray.actions["settings"].trigger()
+    qtbot.keyClick(app.windows.settings.findChild(QListWidget), Qt.Key.Key_Down)
     press(control(app.windows.settings, "sensitivity=volatile"))
     wait(lambda: headline(app).percent > normal)
     assert app.tray.actions["volatile"].isChecked()

@@ -30,6 +30,7 @@ _FAMILIES = (
 )
 _WRAP = Qt.TextFlag.TextWordWrap.value
 _MOST_LINES = 6
+_SMALLEST_TYPE = 9
 
 
 def team_colour(team: int, colour_blind: bool) -> QColor:
@@ -59,6 +60,14 @@ def text_width(text: str, face: QFont) -> float:
     return QFontMetricsF(face).horizontalAdvance(text)
 
 
+def fitted(text: str, room: float, largest: int, *, capitals: bool = False) -> QFont:
+    """The largest type in which the text fits, down to the smallest that can be read."""
+    for size in range(largest, _SMALLEST_TYPE, -1):
+        if text_width(text, face := font(size, capitals=capitals)) <= room:
+            return face
+    return font(_SMALLEST_TYPE, capitals=capitals)
+
+
 def blank(width: float, height: float, density: float) -> QImage:
     """A clear picture with `density` device pixels to each of ours."""
     image = QImage(
@@ -81,8 +90,8 @@ class Canvas(QPainter):
     def plate(self, width: float, height: float, cut: float = 0) -> None:
         """Dark and all but solid, so that white type reads over any arena."""
         shade = QLinearGradient(0, 0, 0, height)
-        shade.setColorAt(0, QColor(22, 30, 52, 244))
-        shade.setColorAt(1, QColor(10, 15, 28, 244))
+        shade.setColorAt(0, QColor(22, 30, 52, 248))
+        shade.setColorAt(1, QColor(10, 15, 28, 248))
         self.shape(shade, (0, 0), (width - cut, 0), (width, cut), (width, height), (0, height))
 
     def line(
@@ -91,8 +100,8 @@ class Canvas(QPainter):
         """One line, cut short with an ellipsis if it does not fit."""
         self.setFont(face)
         self.setPen(colour)
-        fitted = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
-        self.drawText(box, (align | Qt.AlignmentFlag.AlignVCenter).value, fitted)
+        shown = QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 1)
+        self.drawText(box, (align | Qt.AlignmentFlag.AlignVCenter).value, shown)
 
     def paragraph(
         self, x: float, y: float, width: float, text: str, face: QFont, colour: QColor

@@ -116,7 +116,7 @@ def _why(canvas: c.Canvas, card: Why, width: float, colour_blind: bool) -> float
     y: float = _TITLE
     for words, points in card.reasons:
         room = (axis - reach - 4 if points < 0 else axis - 6 if points else right) - c.MARGIN
-        canvas.line(QRectF(c.MARGIN, y, room, _ROW), words, c.font(13), c.WHITE)
+        canvas.line(QRectF(c.MARGIN, y, room, _ROW), words, c.fitted(words, room, 13), c.WHITE)
         if points:
             colour = c.team_colour(card.team if points > 0 else 1 - card.team, colour_blind)
             bar = QRectF(axis, y + 6, reach * points / largest, 8).normalized()
@@ -142,7 +142,7 @@ def _roster(canvas: c.Canvas, card: Roster, width: float, colour_blind: bool) ->
             mmr_face, rank_face = c.font(13, bold=True), c.font(11)
             canvas.line(QRectF(right - 36, y, 36, _ROW), row.mmr, mmr_face, c.WHITE, c.RIGHT)
             end = right - (40 if row.mmr else 0)
-            rank_width = min(110, c.text_width(row.rank, rank_face) + 2)
+            rank_width = min(124, c.text_width(row.rank, rank_face) + 2)
             rank = QRectF(end - rank_width, y + 1, rank_width, _ROW)
             canvas.line(rank, row.rank, rank_face, c.SOFT, c.RIGHT)
             name = QRectF(c.MARGIN, y, rank.left() - c.MARGIN - 6, _ROW)

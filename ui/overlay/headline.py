@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QImage, QLinearGradient, QPen
+from PySide6.QtGui import QImage, QLinearGradient, QPen
 
 from . import canvas as c
 from . import numerals
@@ -137,7 +137,7 @@ def _percent_sign(canvas: c.Canvas, origin: QPointF, shrink: float) -> None:
     canvas.save()
     canvas.translate(origin)
     canvas.scale(shrink, shrink)
-    canvas.translate(2 * numerals.ADVANCE + 5, numerals.HEIGHT - 18)
+    canvas.translate(2 * numerals.ADVANCE + 4, numerals.HEIGHT - 18)
     canvas.shear(-numerals.SLANT, 0)
     canvas.shape(c.SOFT, (14.5, 0), (17.3, 0), (6.5, 18), (3.7, 18))
     canvas.setBrush(Qt.BrushStyle.NoBrush)
@@ -148,22 +148,17 @@ def _percent_sign(canvas: c.Canvas, origin: QPointF, shrink: float) -> None:
 
 
 def _captions(canvas: c.Canvas, headline: Headline) -> None:
-    left, right = 108.0, c.WIDTH - c.MARGIN
+    left, right = 110.0, c.WIDTH - c.MARGIN
     room = right - left
     if headline.swing is not None:
         room -= _swing(canvas, headline.swing, right, 10) + 4
     large = bool(headline.score)
     caption = QRectF(left, 9, room, 20)
-    face = _largest_fit(headline.caption, room, 17 if large else 12, capitals=True)
+    face = c.fitted(headline.caption, room, 17 if large else 12, capitals=True)
     canvas.line(caption, headline.caption, face, c.WHITE if large else c.SOFT)
     colour = c.AMBER if headline.caveat else c.SOFT if large else c.MUTED
-    face = _largest_fit(headline.note, right - left, 13, capitals=False)
+    face = c.fitted(headline.note, right - left, 13)
     canvas.line(QRectF(left, 29, right - left, 18), headline.note, face, colour)
-
-
-def _largest_fit(text: str, room: float, largest: int, *, capitals: bool) -> QFont:
-    faces = [c.font(size, capitals=capitals) for size in range(largest, 8, -1)]
-    return next((face for face in faces if c.text_width(text, face) <= room), faces[-1])
 
 
 def _swing_text(points: int) -> str:
@@ -187,7 +182,7 @@ def _swing(canvas: c.Canvas, points: int, right: float, top: float) -> float:
 def _compact_note(canvas: c.Canvas, headline: Headline) -> None:
     box = QRectF(4, 38, _COMPACT.width() - 8, 17)
     if headline.caveat:
-        face = _largest_fit(headline.note, box.width(), 12, capitals=False)
+        face = c.fitted(headline.note, box.width(), 12)
         canvas.line(box, headline.note, face, c.SOFT if headline.score else c.AMBER, c.CENTRE)
     elif headline.swing is not None:
         canvas.line(box, _swing_text(headline.swing), c.font(14, bold=True), c.SOFT, c.CENTRE)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker, QTransform
 
 HEIGHT = 34.0
-ADVANCE = 27.0
+ADVANCE = 28.0
 SLANT = 0.16
 
 _WIDTH = 24.0

@@ -100,7 +100,7 @@ def test_its_size_and_place_are_fixed_while_the_ball_is_live(shown, layout):
 
 def test_the_digits_are_as_wide_as_each_other(shown):
     def right_of_the_digits(win):
-        return shown(moment(win=win)).grab(QRect(73, 0, 200, 50)).toImage()
+        return shown(moment(win=win)).grab(QRect(75, 0, 200, 50)).toImage()
 
     assert right_of_the_digits(0.11) == right_of_the_digits(0.88) == right_of_the_digits(0.07)
 

@@ -1,0 +1,76 @@
+"""`rlprob` itself, printing the time of each paint. app_footprint runs this.
+
+A line is the monotonic time at which the paint had been handed to the X server, and the number
+of the message that caused it, or -1.
+"""
+
+import time
+
+from PySide6.QtCore import QTimer
+
+from rlprob.cli.main import main
+from rlprob.runtime.conductor import Conductor
+from rlprob.runtime.display import Display
+from rlprob.runtime.intake import Intake
+from rlprob.ui.app import App
+from rlprob.ui.overlay.window import OverlayWindow
+
+
+def around(owner, name):
+    def install(wrapper):
+        original = getattr(owner, name)
+        setattr(owner, name, lambda *args, **named: wrapper(original, *args, **named))
+
+    return install
+
+
+class Trace:
+    received = 0
+    number_at: dict[float, int] = {}  # noqa: RUF012
+    feeding = None  # the message that the engine is working on
+    published: list[int] = []  # noqa: RUF012
+    unpainted = -1
+
+
+@around(Intake, "sift")
+def _number(sift, self, received, **named):
+    for _, message in received:
+        # Of messages that arrive together, the first is charged: it has waited longest.
+        Trace.number_at.setdefault(message.t, Trace.received)
+        Trace.received += 1
+    return sift(self, received, **named)
+
+
+@around(Conductor, "feed")
+def _feed(feed, self, message):
+    Trace.feeding = Trace.number_at[message.t]
+    feed(self, message)
+    Trace.feeding = None
+
+
+@around(Display, "publish")
+def _publish(publish, self, snapshot):
+    if Trace.feeding is not None:
+        Trace.published.append(Trace.feeding)
+    publish(self, snapshot)
+
+
+@around(App, "_show")
+def _show(show, self, snapshot):
+    window = self.overlay.window
+    causes, Trace.published, before = Trace.published, [], window.scene
+    show(self, snapshot)
+    if causes and window.scene != before and window.isVisible() and Trace.unpainted is None:
+        Trace.unpainted = causes[0]
+
+
+@around(OverlayWindow, "paintEvent")
+def _paint(paint, self, event):
+    paint(self, event)
+    cause, Trace.unpainted = Trace.unpainted, None
+    if cause is not None:
+        QTimer.singleShot(0, lambda: print(time.monotonic(), cause, flush=True))
+
+
+if __name__ == "__main__":
+    main()
