@@ -38,15 +38,22 @@ def _set_run_key(on: bool) -> None:
     if sys.platform == "win32":
         import winreg
 
-        windowless = Path(sys.executable).with_name("pythonw.exe")
-        program = str(windowless) if windowless.exists() else sys.executable
-        command = f'"{program}" {subprocess.list2cmdline(_ARGUMENTS)}'
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
             if on:
-                winreg.SetValueEx(key, _NAME, 0, winreg.REG_SZ, command)
+                winreg.SetValueEx(key, _NAME, 0, winreg.REG_SZ, _windows_command())
             else:
                 with contextlib.suppress(FileNotFoundError):
                     winreg.DeleteValue(key, _NAME)
+
+
+def _windows_command() -> str:
+    python = Path(sys.executable)
+    launcher = python.parent.parent / "rlprob.exe"
+    if python.parent.name == "runtime" and launcher.exists():  # installed, or the portable copy
+        return f'"{launcher}"'
+    windowless = python.with_name("pythonw.exe")
+    program = windowless if windowless.exists() else python
+    return f'"{program}" {subprocess.list2cmdline(_ARGUMENTS)}'
 
 
 def _set_desktop_entry(on: bool) -> None:

@@ -46,5 +46,9 @@ def test_windows_starts_it_without_a_console(tmp_path, monkeypatch):
     set_autostart(True)
     run_key = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Run"
     assert values == {(run_key, "rlprob"): f'"{windowless}" -P -m rlprob'}
+    launcher = write(tmp_path / "Programs" / "rlprob.exe")
+    windows.executable = launcher.parent / "runtime" / "python.exe"
+    set_autostart(True)
+    assert values == {(run_key, "rlprob"): f'"{launcher}"'}
     set_autostart(False)
     assert not values
