@@ -1,0 +1,80 @@
+"""`rlprob history`: the stored matches."""
+
+from typing import get_args
+
+import click
+from msgspec.structs import replace
+
+from rlprob.cli.options import json_option
+from rlprob.cli.stored import all_accounts_option, open_history, whose
+from rlprob.cli.tables import account_option, print_json, print_table
+from rlprob.history.export import local_time
+from rlprob.history.lines import result_line
+from rlprob.history.summary import MatchSummary, Outcome
+from rlprob.match.events import MODES, Mode
+
+_TABLE_ROWS = 50
+_HEADINGS = ("Started", "Mode", "Result", "Score", "At kickoff", "", "Match")
+
+
+@click.command()
+@json_option
+@account_option
+@all_accounts_option
+@click.option("--mode", type=click.Choice(MODES), help="Only this mode.")
+@click.option("--ranked/--unranked", default=None, help="Only ranked matches, or only the others.")
+@click.option("--result", type=click.Choice(get_args(Outcome)), help="Only this result.")
+@click.option("--player", default="", metavar="NAME", help="Only with a name that contains this.")
+@click.option(
+    "--last",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    help=f"Only the latest N. The default is {_TABLE_ROWS} in the table, and all with --json.",
+)
+def command(
+    as_json: bool,
+    account: str | None,
+    all_accounts: bool,
+    mode: Mode | None,
+    ranked: bool | None,
+    result: Outcome | None,
+    player: str,
+    last: int | None,
+) -> None:
+    """List the stored matches, oldest first."""
+    with open_history() as history:
+        chosen = replace(
+            whose(history, account, all_accounts),
+            mode=mode,
+            ranked=ranked,
+            result=result,
+            player=player,
+        )
+        matches = history.summaries(chosen, last or (None if as_json else _TABLE_ROWS))[::-1]
+        if as_json:
+            for match in matches:
+                print_json(result_line(match, match))
+        elif matches:
+            title = f"Matches: {len(matches)} of {history.count(chosen)}"
+            print_table(title, _HEADINGS, map(_row, matches))
+        elif history.summaries(limit=1):
+            click.echo("No stored match fits those options.")
+        else:
+            click.echo("No match is stored yet. Play one with rlprob running, or import replays.")
+
+
+def _row(match: MatchSummary) -> tuple[str, ...]:
+    result = match.ending if match.winner is None else match.outcome
+    if match.spectating and match.winner is not None:
+        result = f"watched, {('blue', 'orange')[match.winner]} won"
+    if match.ending == "forfeit":
+        result += " (forfeit)"
+    return (
+        f"{local_time(match):%Y-%m-%d %H:%M}",
+        f"{match.mode} ranked" if match.ranked else match.mode,
+        result,
+        f"{match.score[match.team]}-{match.score[1 - match.team]}{' OT' * match.overtime}",
+        f"{match.prematch:.0%}",
+        " ".join(match.marks),
+        match.id,
+    )
