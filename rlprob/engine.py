@@ -97,7 +97,7 @@ class Engine:
         self._mailbox.post(self._conductor.keeper.end_session)
 
     def history_changed(self) -> None:
-        self._mailbox.post(self._conductor.keeper.refresh_session)
+        self._mailbox.post(self._conductor.keeper.history_changed)
 
     def retry_lookups(self) -> None:
         self._mailbox.post(self._conductor.scout.retry_lookups)

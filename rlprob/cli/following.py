@@ -54,9 +54,8 @@ def run_without_windows(engine: Engine) -> None:
     except KeyboardInterrupt:
         engine.request_stop()
         engine.wait()
-    finally:
-        if skipped := engine.skipped_messages:
-            click.echo(f"Unreadable or unknown messages skipped: {skipped}.", err=True)
+    if skipped := engine.skipped_messages:
+        click.echo(f"Unreadable or unknown messages skipped: {skipped}.", err=True)
 
 
 class Printer:

@@ -7,6 +7,7 @@ from rlprob.errors import RlprobError
 from rlprob.history.journal import Journal
 from rlprob.history.record import MatchRecord
 from rlprob.home import Home
+from rlprob.learning.prematch_store import stale_modes
 from rlprob.learning.trainer import Trainer
 from rlprob.match.events import Mode
 from rlprob.runtime.archive import Archive
@@ -29,7 +30,7 @@ class Keeper:
         self.learns_at_once = True
         self._home, self._display, self._archive = home, display, archive
         self._held: list[MatchRecord] = []
-        self._to_learn: set[tuple[str, Mode]] = set()
+        self._accounts_played: set[str] = set()
         self._ball_live = False
         self._trainer = Trainer(
             home,
@@ -54,14 +55,12 @@ class Keeper:
         """Returns once a kill could no longer lose the match."""
         if not self.checkpoint(record):
             self._held = [*self._held[1 - _MOST_HELD :], record]
-        info = record.info
-        if info.ranked and info.account:
-            self._to_learn.add((info.account, info.mode))
-        self.account = info.account or self.account
+        self.account = record.info.account or self.account
+        self._accounts_played.add(self.account)
 
     def store(self, wait: float | None = 0) -> None:
         """Move what was kept into the database, then learn from it."""
-        held, learn = list(self._held), set(self._to_learn)
+        held = list(self._held)
 
         def job(history: "History") -> bool:
             for record in held:
@@ -74,10 +73,31 @@ class Keeper:
             self._held = [record for record in self._held if record not in held]
             self._display.show(matches_stored=self._display.snapshot.matches_stored + 1)
             if self.learns_at_once:
-                self._learn(learn)
+                self.learn()
 
         self._archive.ask(job, then, wait)
         self.refresh_session()
+
+    def learn(self, wait: float | None = 0) -> None:
+        """Train each model that has not seen the history as it is now."""
+        accounts = set(self._accounts_played)
+
+        def job(history: "History") -> list[tuple[str, Mode]]:
+            return [
+                (account, mode)
+                for account in (accounts | {history.latest_account()}) - {""}
+                for mode in stale_modes(self._home, history, account)
+            ]
+
+        def then(stale: list[tuple[str, Mode]]) -> None:
+            for account, mode in stale:
+                self._trainer.request(account, mode)
+
+        self._archive.ask(job, then, wait)
+
+    def history_changed(self) -> None:
+        self.refresh_session()
+        self.learn()
 
     def review(self, record: MatchRecord) -> None:
         def job(_: "History") -> PodiumCard | None:
@@ -117,13 +137,8 @@ class Keeper:
 
     def finish_learning(self) -> None:
         self.set_ball_live(False)
-        self._learn(set(self._to_learn))
+        self.learn(wait=None)
         self._trainer.finish()
 
     def close(self) -> None:
         self._trainer.close()
-
-    def _learn(self, wanted: set[tuple[str, Mode]]) -> None:
-        self._to_learn -= wanted
-        for account, mode in sorted(wanted):
-            self._trainer.request(account, mode)

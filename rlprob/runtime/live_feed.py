@@ -67,6 +67,7 @@ class LiveFeed:
         conductor.show()
         mailbox.attempt(lambda: self._resume(conductor, pipeline))
         mailbox.attempt(lambda: self._do_chores(conductor, pipeline))
+        conductor.keeper.learn()  # whatever the last run was closed too soon for
         self._connection = GameConnection(lambda: self._ports, on_received, on_connected, self._now)
         self._connection.start()
         try:

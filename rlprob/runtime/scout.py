@@ -18,6 +18,7 @@ from rlprob.runtime.archive import Archive
 from rlprob.runtime.display import Display
 from rlprob.runtime.followed import FollowedMatch, facts_of
 from rlprob.runtime.mailbox import Mailbox
+from rlprob.text import Text
 
 if TYPE_CHECKING:
     from rlprob.history.store import History
@@ -84,10 +85,10 @@ class Scout:
             match.brief(**facts_of(self.recorded_lobbies[info.id], info.players))
         if self._briefed_for != (info.account, info.mode):
             self._briefed_for = (info.account, info.mode)
-            match.brief(
-                prematch_model=load_prematch_model(self._home, info.account, info.mode),
-                live_model=load_live_model(self._home, info.account),
-            )
+            problems: list[Text] = []
+            model = load_prematch_model(self._home, info.account, info.mode, problems.append)
+            match.brief(prematch_model=model, live_model=load_live_model(self._home, info.account))
+            self._display.notice("model", next(iter(problems), None))
         self.read_log(match)
         self._look_up(match)
         if info.account and self._home.database.exists():

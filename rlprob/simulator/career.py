@@ -64,19 +64,21 @@ class Career:
 
     def records(self, count: int, until: float) -> Iterator[MatchRecord]:
         """Oldest first, a few each evening, the last ending shortly before `until`."""
-        evenings = {}
+        utc_offset, evenings = time.localtime().tm_gmtoff, {}
+        midnight = until - (until + utc_offset) % _DAY_SECONDS
         for left in reversed(range(count)):
             evening, slot = divmod(left + _MATCHES_AN_EVENING // 2, _MATCHES_AN_EVENING)
             if evening not in evenings:
-                earlier = self._rng.uniform(0, 6 * 3600) if evening else -3 * _SLOT_SECONDS
-                evenings[evening] = (evening * _DAY_SECONDS + earlier, self._rng.random() < 0.5)
-            ago, in_party = evenings[evening]
-            started_at = until - ago - (slot + 1.5) * _SLOT_SECONDS
+                bedtime = midnight - (evening - 1) * _DAY_SECONDS - self._rng.uniform(1, 5) * 3600
+                ended = bedtime if evening else until + 3 * _SLOT_SECONDS
+                evenings[evening] = (ended, self._rng.random() < 0.5)
+            ended, in_party = evenings[evening]
+            started_at = ended - (slot + 1.5) * _SLOT_SECONDS
             mode = _MODES[(2 * evening + slot // 3) % len(_MODES)]
             drivers, sent = self.next_match(mode, in_party)
             lobby = Lobby(
                 started_at=started_at,
-                utc_offset=time.localtime().tm_gmtoff,
+                utc_offset=utc_offset,
                 stats={
                     seat: stand_in_stats(url_id(driver.id), self.lobby_mmr[driver.id], started_at)
                     for seat, driver in enumerate(drivers)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, Mode
 from rlprob.simulator.wire import Driver, Point, Sent, Wire
 
-OWN_NAME, OWN_ID = "You", "Steam|76561190000000001|0"
+OWN_NAME, OWN_ID = "ZeroSecond", "Steam|76561190000000001|0"
 
 _HANDLES = (
     *("Flip", "Boost", "Aerial", "Turbo", "Demo", "Pinch", "Wave", "Ceiling"),
