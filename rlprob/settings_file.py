@@ -145,7 +145,7 @@ def _read(content: bytes) -> _Reading:
         if seen.get(name or key, value) != value:
             reading.lossy = True
             reading.faults.append(
-                say('"{key}" is set twice. The last one counts.', key=_excerpt(key))
+                say('"{key}" is set twice. The last usable one counts.', key=_excerpt(key))
             )
         seen[name or key] = value
         if name is None:
@@ -162,7 +162,8 @@ def _take(name: str, value: object, reading: _Reading) -> None:
         reading.values[name] = read_value(name, value)
         reading.unused.pop(name, None)
     except ValueError:
-        reading.unused[name] = value
+        if name not in reading.values:
+            reading.unused[name] = value
         reading.faults.append(
             say(
                 '"{key}" cannot be {value}. {expected}',

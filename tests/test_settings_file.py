@@ -123,6 +123,11 @@ def test_pasted_and_escaped_text_is_read_as_meant(load):
     assert "is empty" in str(load("").problem)
 
 
+def test_a_good_value_outlives_a_bad_copy_of_itself(load, home):
+    load('{"calm": true, "calm": null}').update(scale=150)
+    assert SettingsFile(home).settings == Settings(calm=True, scale=150)
+
+
 def test_a_huge_file_is_never_replaced(load, home):
     file = load(b" " * 70_000)
     assert file.update(calm=True).calm

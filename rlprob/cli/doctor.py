@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from rlprob.cli.options import port_options
 from rlprob.errors import RlprobError
 from rlprob.game import doctor
 from rlprob.game.install import find_games, game_ports
@@ -12,13 +13,11 @@ from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
 
 _MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "problem": ("PROBLEM", "red")}
-_PORT = click.IntRange(1, 65535)
 
 
 @click.command("doctor")
 @click.option("--ini", type=click.Path(path_type=Path), help="Check this ini instead.")
-@click.option("--port", type=_PORT, help="Try this TCP port only.")
-@click.option("--web-port", type=_PORT, help="Try this WebSocket port only.")
+@port_options
 def command(ini: Path | None, port: int | None, web_port: int | None) -> None:
     """Say what is wrong and how to mend it."""
     home = Home.default()

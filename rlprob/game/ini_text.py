@@ -92,7 +92,8 @@ class IniText:
         entries = self._entries(section, key)
         for index, entry in entries:
             start, line = entry.start("value"), self._lines[index]
-            self._lines[index] = line[:start] + value + line[start + len(entry["value"].rstrip()) :]
+            end = start + len(entry["value"].rstrip(" \t"))
+            self._lines[index] = line[:start] + value + line[end:]
         if entries:
             return
         if not self.has_section(section):

@@ -46,6 +46,7 @@ def test_only_the_rate_changes_whatever_the_encoding(path, bom, codec, newline):
         (";PacketSendRate=30\n", "PacketSendRate=10\nPort=49123\n;PacketSendRate=30\n"),
         ("Port=1\nPacketSendRate=\n", "Port=1\nPacketSendRate=10\n"),
         ("Port=1\nPacketSendRate=-5\n", "Port=1\nPacketSendRate=10\n"),
+        ("Port=1\nPacketSendRate=0\u00a0\n", "Port=1\nPacketSendRate=10\n"),
         ("Port=1\nPacketSendRate=nan\n", "Port=1\nPacketSendRate=10\n"),
         ("Port=1\nPacketSendRate=60\nPacketSendRate=0", "Port=1" + 2 * "\nPacketSendRate=60"),
         ("PacketSendRate=30\nPort=0\nWebPort=0\n", "PacketSendRate=30\nPort=49123\nWebPort=0\n"),
