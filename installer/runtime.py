@@ -1,0 +1,109 @@
+"""A Windows CPython with rlprob's dependencies, cut down to what runs."""
+
+import os
+import shutil
+import tomllib
+from pathlib import Path
+
+from installer import licences
+from installer.libraries import check_libraries
+from installer.tools import HERE, PROJECT, cached, remove, run
+
+PYTHON = "3.11"
+PYTHON_DLL = f"python{PYTHON.replace('.', '')}.dll"
+SITE = "Lib/site-packages"
+QT_MODULES = ("Core", "Gui", "Widgets", "Network")
+
+# pip judges markers as Linux, and so misses what click wants on Windows.
+_WINDOWS_ONLY = ("colorama",)
+_PROGRAM = ("python.exe", "python3*.dll", "zlib.dll", "vcruntime140*.dll", "msvcp140*.dll")
+_LIBRARIES = ("ffi*", "libbz2", "libcrypto*", "libexpat", "liblzma", "libssl*", "sqlite3")
+_UNUSED_STANDARD = (
+    *("ensurepip", "idlelib", "lib2to3", "site-packages", "test", "tkinter", "turtle*", "venv"),
+    *("_ctypes_test.*", "_msi.*", "_test*", "_tkinter.*", "xxlimited*", "*.ico", "__pycache__"),
+)
+_UNUSED_IN_WHEELS = (
+    *("bin", "pip", "pip-*", "**/tests", "**/*.pyi", "**/*.lib", "**/*.a", "**/*.h", "**/*.pxd"),
+    *("playwright/driver/package/lib/vite", "playwright/driver/package/types"),
+    # The newer C++ runtime beside python.exe serves all, whichever library is loaded first.
+    *("shiboken6/msvcp*.dll", "shiboken6/vc*.dll", "shiboken6/concrt*.dll"),
+)
+_QT_FILES = (
+    *("*.py", "pyside6.abi3.dll", "support/*.py", "translations/qtbase_fr.qm"),
+    *(f"Qt{module}.pyd" for module in QT_MODULES),
+    *(f"Qt6{module}.dll" for module in QT_MODULES),
+    "plugins/platforms/qwindows.dll",
+    "plugins/styles/qmodernwindowsstyle.dll",
+    "plugins/imageformats/qico.dll",
+)
+
+
+def windows_python() -> Path:
+    """conda-forge's build, whole."""
+    return cached("windows-python", PYTHON, lambda folder: _create(folder, "--platform", "win-64"))
+
+
+def byte_compile(folder: Path, root: Path) -> None:
+    """Unchecked, because unzipping changes the files' times and Python would compile again."""
+    options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-s", root)
+    run(_linux_python(), "-m", "compileall", *options, folder)
+
+
+def base() -> Path:
+    """Everything in the program's folder that is not ours: `runtime` and `licences`."""
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    wanted = [*project["dependencies"], *_WINDOWS_ONLY]
+    sources = ("pins.txt", "runtime.py", "licences.py", "libraries.py")
+    recipe = (wanted, [(HERE / name).read_bytes() for name in sources])
+    return cached("base", recipe, lambda folder: _assemble(folder, wanted))
+
+
+def _linux_python() -> Path:
+    """Byte code belongs to one version of Python, which need not be the one running this."""
+    return cached("linux-python", PYTHON, _create) / "bin" / "python"
+
+
+def _create(folder: Path, *options: str) -> None:
+    channel = ("--override-channels", "--channel", "conda-forge")
+    create = ("micromamba", "create", "--yes", "--prefix", str(folder), *channel, *options)
+    run(*create, f"python={PYTHON}", "pip", env=os.environ | {"CONDA_OVERRIDE_WIN": "10"})
+
+
+def _assemble(folder: Path, wanted: list[str]) -> None:
+    conda, runtime = windows_python(), folder / "runtime"
+    site = runtime / SITE
+    _copy_python(conda, runtime)
+    run(
+        _linux_python(),
+        *("-m", "pip", "install", "--no-compile", "--target", str(site)),
+        *("--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:"),
+        *("--constraint", str(HERE / "pins.txt"), *wanted),
+    )
+    for pattern in _UNUSED_IN_WHEELS:
+        remove(*site.glob(pattern))
+    _keep_only(site / "PySide6", _QT_FILES)
+    licences.collect(conda, site, folder / "licences")
+    check_libraries(runtime)
+    byte_compile(runtime / "Lib", folder)
+
+
+def _copy_python(conda: Path, runtime: Path) -> None:
+    """Without conda's `lib`, which on Windows is the same folder as `Lib`."""
+    for name in ("Lib", "DLLs"):
+        shutil.copytree(
+            conda / name, runtime / name, ignore=shutil.ignore_patterns(*_UNUSED_STANDARD)
+        )
+    for pattern in _PROGRAM:
+        for path in conda.glob(pattern):
+            shutil.copy(path, runtime)
+    for pattern in _LIBRARIES:
+        for path in conda.glob(f"Library/bin/{pattern}.dll"):
+            shutil.copy(path, runtime / "DLLs")
+    # With this file Python ignores the registry, PYTHONPATH and any other Python on the PC.
+    (runtime / PYTHON_DLL).with_suffix("._pth").write_text(f"Lib\nDLLs\n{SITE}\n")
+
+
+def _keep_only(folder: Path, patterns: tuple[str, ...]) -> None:
+    kept = {path for pattern in patterns for path in folder.glob(pattern)}
+    kept |= {parent for path in kept for parent in path.parents}
+    remove(*sorted(set(folder.rglob("*")) - kept, reverse=True))

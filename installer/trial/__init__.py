@@ -1,0 +1,1 @@
+"""Tries what the build made, under Wine."""

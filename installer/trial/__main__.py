@@ -1,0 +1,91 @@
+"""Tries the installer and the portable zip in dist/ under Wine 10. It needs root, for a chroot."""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+
+from installer import desktop
+from installer.runtime import windows_python
+from installer.tools import PORTABLE, SETUP, Failure, as_command, remove, require
+from installer.trial import following, installing, showing
+from installer.trial.pc import PC, PICTURES
+from installer.trial.wine import Wine, isolated, make_chroot
+
+Check = Callable[[PC], str | None]
+
+CHECKS: tuple[Check, ...] = (
+    installing.install,
+    installing.foreign_folder,
+    following.commands,
+    showing.first_launch,
+    showing.demo,
+    showing.recording_on_overlay,
+    showing.second_launch,
+    showing.errors,
+    following.recording,
+    following.watching,
+    following.replay,
+    following.browser_driver,
+    following.game_setup,
+    installing.portable,
+    installing.upgrade,
+    installing.uninstall,
+)
+
+
+def passes(check: Check, pc: PC) -> bool:
+    began = time.monotonic()
+    try:
+        verdict, note = "ok", check(pc)
+        pc.expect_clean_log()
+    except (Failure, OSError, ValueError, LookupError) as fault:
+        verdict, note = "FAILED", f"{type(fault).__name__}: {fault}"
+        pc.picture(f"failed-{check.__name__}")
+    pc.end_programs()
+    seconds = time.monotonic() - began
+    print(f"{verdict:6} {seconds:4.0f} s  {check.__name__}: {check.__doc__}", flush=True)
+    if note:
+        print(f"{'':15}{note}", flush=True)
+    return verdict == "ok"
+
+
+def try_out(names: list[str]) -> None:
+    remove(PICTURES)
+    with desktop.virtual_screen():
+        pc = PC(Wine(make_chroot()))
+        if not passes(CHECKS[0], pc):
+            raise Failure("Nothing else can be tried without an install.")
+        chosen = [check for check in CHECKS[1:] if check.__name__ in names or not names]
+        failed = [check.__name__ for check in chosen if not passes(check, pc)]
+    print(f"Look at the screenshots in {PICTURES}")
+    if failed:
+        raise Failure(f"Failed: {' '.join(failed)}")
+
+
+def main() -> None:
+    known = [check.__name__ for check in CHECKS]
+    parser = argparse.ArgumentParser(prog="python -m installer.trial", description=__doc__)
+    parser.add_argument("checks", nargs="*", help=f"only these, of: {', '.join(known)}")
+    parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if unknown := set(options.checks) - set(known):
+        parser.error(f"no such check: {', '.join(unknown)}")
+    if options.isolated:
+        return try_out(options.checks)
+    if not (SETUP.exists() and PORTABLE.exists()):
+        raise Failure("There is nothing to try. Run `python -m installer.build` first.")
+    if sys.platform != "linux" or os.geteuid() != 0:
+        raise Failure("The trial needs root on Linux, for its chroot: run it with sudo.")
+    require("debootstrap", "chroot", "unshare", "micromamba", *desktop.PROGRAMS)
+    # These two may download, and there is no network once isolated.
+    windows_python()
+    make_chroot()
+    again = (sys.executable, "-m", "installer.trial", "--isolated", *options.checks)
+    sys.exit(subprocess.call(isolated(*again)))
+
+
+if __name__ == "__main__":
+    as_command(main)

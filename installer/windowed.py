@@ -1,0 +1,64 @@
+"""What rlprob.exe runs. It has no console, so a failure is shown in a message box.
+
+The standard library only, until the attempt has begun: the fault may be in any other import.
+"""
+
+import ctypes
+import io
+import logging
+import os
+import sys
+import traceback
+from collections.abc import Callable
+
+_KEPT_CHARACTERS = 1500
+_ERROR_ON_TOP = 0x10 | 0x10000
+
+
+class _LastWords(io.TextIOBase):
+    """A standard error that keeps only the end of what it is told."""
+
+    def __init__(self) -> None:
+        self.text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-_KEPT_CHARACTERS:]
+        return len(text)
+
+
+def attempt(main: Callable[[], None], tell: Callable[[str], None]) -> int:
+    sys.stderr = said = _LastWords()
+    try:
+        main()
+    except SystemExit as leaving:
+        if leaving.code:
+            _, found, error = said.text.rpartition("Error: ")
+            tell(error.strip() if found else f"rlprob has stopped ({leaving.code}).\n\n{said.text}")
+            return 1
+    except Exception as error:
+        logging.exception("rlprob has stopped")
+        cause = "".join(traceback.format_exception_only(error))[:_KEPT_CHARACTERS]
+        tell(
+            f"rlprob has stopped.\n\n{cause}\nInstall it again if this keeps happening: your "
+            "history is kept. An antivirus may have removed one of its files."
+        )
+        return 1
+    return 0
+
+
+def _rlprob() -> None:
+    from rlprob.cli.main import main
+
+    main()
+
+
+def _message_box(text: str) -> None:
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, text, "rlprob", _ERROR_ON_TOP)
+
+
+if __name__ == "__main__":
+    # Qt hands a slot's exception to this hook, and carries on.
+    sys.excepthook = lambda _, error, __: logging.error("Uncaught", exc_info=error)
+    with open(os.devnull, "w", encoding="utf-8") as sys.stdout:
+        sys.exit(attempt(_rlprob, _message_box))

@@ -1,0 +1,38 @@
+import sys
+
+import pytest
+
+from installer.windowed import attempt
+from rlprob.cli.main import main
+
+
+@pytest.fixture
+def told(monkeypatch):
+    monkeypatch.setattr(sys, "stderr", sys.stderr)  # `attempt` replaces it for good
+    return []
+
+
+def test_a_good_run_shows_nothing(told, monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["rlprob", "--version"])
+    assert (attempt(main, told.append), told) == (0, [])
+
+
+def test_an_error_is_shown_without_what_was_said_before(told, monkeypatch):
+    def chatty():
+        print("chatter " * 1000, file=sys.stderr)
+        main()
+
+    monkeypatch.setattr(sys, "argv", ["rlprob", "odds", "--mode", "9v9"])
+    assert attempt(chatty, told.append) == 1
+    (shown,) = told
+    assert shown.startswith("Invalid value") and "9v9" in shown
+
+
+def test_a_crash_is_named_with_a_remedy_and_its_traceback_is_logged(told, caplog):
+    def broken():
+        raise ImportError("DLL load failed")
+
+    assert attempt(broken, told.append) == 1
+    (shown,) = told
+    assert "DLL load failed" in shown and "Install it again" in shown
+    assert "Traceback" not in shown and "Traceback" in caplog.text
