@@ -186,7 +186,8 @@ QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus, 
     border: 2px solid {c.accent}; padding: 4px 8px; }}
 QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ color: {c.outline};
     background: transparent; border-color: {c.border}; }}
-QComboBox {{ combobox-popup: 0; }}
+QComboBox {{ combobox-popup: 0; padding-right: 0; }}
+QComboBox:focus {{ padding-right: 0; }}
 QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 24px; }}
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: {image("down")};
     width: 11px; height: 11px; }}

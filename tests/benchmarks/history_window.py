@@ -2,9 +2,9 @@
 
     python -m tests.benchmarks.history_window [FOLDER]
 
-FOLDER keeps the history between runs. Each opening is in a new process that has loaded what the
-running app has, and lasts from importing the window until its first rows are painted. The baseline
-reads every row into a QTableWidget.
+FOLDER keeps the history between runs. Each opening is in a new process that has loaded Qt and
+the database, as the running app has, and lasts from importing the window until its first rows are
+painted. The baseline reads every row into a QTableWidget.
 """
 
 import json
@@ -57,7 +57,6 @@ def measure(home):
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication, QTableWidget, QTableWidgetItem
 
-    import rlprob.ui.app  # noqa: F401
     from rlprob.settings import Settings
     from rlprob.ui.theme import apply_theme
 

@@ -29,7 +29,7 @@ Ticks = Sequence[tuple[float, str]]
 
 def pen(colour: QColor | str, width: float = 1.0, *, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.BevelJoin)
 
 
 def font_like(font: QFont, scale: float = 1.0, *, bold: bool = False) -> QFont:

@@ -24,8 +24,10 @@ def draw_lead(
     area.append(QPointF(line.first().x(), middle))
     half = box.height() / 2 + 4
     for ink, top in zip(inks, (middle - half, middle), strict=True):
-        painter.save()
         clip = QRectF(box.left() - 4, top, box.width() + 8, half)
+        if not clip.intersects(line.boundingRect().adjusted(-1, -1, 1, 1)):
+            continue
+        painter.save()
         painter.setClipRect(clip, Qt.ClipOperation.IntersectClip)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(look.ink(ink, 0.2))

@@ -119,7 +119,7 @@ class WhatIfForm(QWidget):
         )
         return WhatIf(
             mode=self._mode,
-            rating=self.rating.value(),
-            opponent=self.opponent.value(),
+            rating=float(self.rating.value()),
+            opponent=float(self.opponent.value()),
             performance=performance,
         )

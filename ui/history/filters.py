@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QDate, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QVBoxLayout, QWidget
 
 from rlprob.history.summary import Account, MatchFilter
@@ -32,8 +33,16 @@ class Filters(QWidget):
             [(tr("Ranked or not"), None), (tr("Ranked"), True), (tr("Unranked"), False)],
             self._announce,
         )
-        results = [(tr("Wins"), "win"), (tr("Losses"), "loss"), (tr("No result"), "undecided")]
-        self.result = Chooser(tr("Result"), [(tr("All results"), None), *results], self._announce)
+        results = [
+            (tr("All results"), (None, None)),
+            (tr("Wins"), ("win", None)),
+            (tr("Losses"), ("loss", None)),
+            (tr("No result"), ("undecided", None)),
+            (tr("Comebacks"), (None, "comeback")),
+            (tr("Throws"), (None, "throw")),
+            (tr("Upsets"), (None, "upset")),
+        ]
+        self.result = Chooser(tr("Result"), results, self._announce)
         self.period = Chooser(
             tr("Date"),
             [
@@ -69,15 +78,33 @@ class Filters(QWidget):
         self._choosers = (self.account, self.mode, self.ranked, self.result, self.period)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(*self._choosers, self.player))
+        self._lines = row(*self._choosers, self.player), row()
+        for line in self._lines:
+            layout.addLayout(line)
         layout.addWidget(self._dates)
         self.account.hide()
         self._dates.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap()
+
+    def _wrap(self) -> None:
+        """In a narrow window the date and the name go on a second line."""
+        shown = [chooser for chooser in self._choosers if not chooser.isHidden()]
+        needed = sum(min(each.sizeHint().width(), each.maximumWidth()) + 8 for each in shown)
+        first, second = self._lines
+        narrow = needed + self.player.minimumWidth() > self.width()
+        source, target = (first, second) if narrow else (second, first)
+        if source.indexOf(self.player) >= 0:
+            for widget in (self.period, self.player):
+                source.removeWidget(widget)
+                target.addWidget(widget)
 
     def offer_accounts(self, accounts: Sequence[Account]) -> None:
         chosen = self.account.value
         self.account.offer([(tr("All accounts"), None), *account_options(self._look, accounts)])
         self.account.setVisible(len(accounts) > 1 or self.account.value is not None)
+        self._wrap()
         if self.account.value != chosen:
             self._announce()
 
@@ -93,11 +120,13 @@ class Filters(QWidget):
             since, until = _midnight(first), _midnight(last.addDays(1))
         elif self.period.value:
             since = _midnight(QDate.currentDate().addDays(1 - self.period.value))
+        result, mark = self.result.value
         return MatchFilter(
             account=self.account.value,
             mode=self.mode.value,
             ranked=self.ranked.value,
-            result=self.result.value,
+            result=result,
+            mark=mark,
             since=since,
             until=until,
             player=self.player.text().strip(),

@@ -201,7 +201,7 @@ class MatchTable(QTableView):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setStretchLastSection(True)
         digit = self.fontMetrics().horizontalAdvance("0")
-        for column, digits in enumerate((10, 9, 11, 7, 9, 16, 11)):
+        for column, digits in enumerate((10, 9, 11, 6, 9, 15, 10)):
             self.setColumnWidth(column, max(digit * digits + 18, header.sectionSizeHint(column)))
         self.setColumnWidth(Column.PLAYERS, 0)
         self.doubleClicked.connect(lambda _index: self.open_current())

@@ -61,9 +61,9 @@ class Chooser(QComboBox):
     def value(self) -> Any:
         return self._options[self.currentIndex()][1] if self._options else None
 
-    def offer(self, options: Iterable[tuple[str, object]], choice: object = None) -> None:
+    def offer(self, options: Iterable[tuple[str, object]]) -> None:
         """Keeps the choice where it is still on offer, and signals nothing."""
-        offered, chosen = list(options), choice or self.value
+        offered, chosen = list(options), self.value
         if offered != self._options:
             self._options = offered
             with QSignalBlocker(self):

@@ -64,7 +64,7 @@ class Bar(QWidget):
         super().__init__()
         self._look, self._value, self._scale, self._interval = look, value, scale, interval
         self._ink = ink or sign_ink(value)
-        self.setMinimumSize(70, 20)
+        self.setMinimumSize(44, 20)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def _x(self, value: float) -> float:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from rlprob.match.events import MODES, Mode
@@ -68,7 +68,8 @@ class RatingPage(AccountPage):
     match_wanted = Signal(str)
 
     def __init__(self, context: Context) -> None:
-        self.mode = Chooser(tr("Mode"), [], self.reload)
+        self.mode = Chooser(tr("Mode"), [(mode, mode) for mode in MODES], self.reload, start=1)
+        self._mode_suggested = False
         versions = [(tr(name), number) for number, name in reversed(VERSION_NAMES.items())]
         self.version = Chooser(tr("Formula"), versions, self.reload)
         super().__init__(context, tr("Performance rating"), self.mode, self.version)
@@ -81,9 +82,10 @@ class RatingPage(AccountPage):
         )
 
     def _build(self, ratings: dict[Mode, ModeRating]) -> QWidget:
-        first_time = self.mode.value is None
-        most_played = max(ratings, key=lambda mode: len(ratings[mode].changes), default="2v2")
-        self.mode.offer([(mode, mode) for mode in MODES], most_played if first_time else None)
+        if ratings and not self._mode_suggested:
+            with QSignalBlocker(self.mode):
+                self.mode.setCurrentText(max(ratings, key=lambda mode: len(ratings[mode].changes)))
+        self._mode_suggested = True
         mode, about = self.mode.value, label(tr(NOT_MMR), "muted")
         if mode not in ratings:
             text = tr(

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
+from rlprob.history.backup import BACKUP_SUFFIX, write_backup
+from rlprob.history.export import export_csv, export_json
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.text import Text
@@ -18,9 +20,6 @@ from .look import one_line
 
 if TYPE_CHECKING:
     from rlprob.review.importing import ImportResult
-
-
-BACKUP_SUFFIX = ".zip"
 
 
 class Transfers(QWidget):
@@ -109,11 +108,10 @@ class Transfers(QWidget):
             return
 
         def work(progress: Progress) -> int:
-            from rlprob.history.backup import write_backup
-            from rlprob.history.export import export_csv, export_json
-
-            write = {".csv": export_csv, ".json": export_json, BACKUP_SUFFIX: write_backup}[suffix]
             with History(self._home) as history:
+                if suffix == BACKUP_SUFFIX:
+                    return write_backup(history, path, progress)
+                write = export_csv if suffix == ".csv" else export_json
                 return write(history, path, progress=progress)
 
         def done(count: int) -> None:

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QWidget
 from rlprob.history.store import History
 from rlprob.history.trust import Baseline, Comparison, Scorecard, Trust, read_trust
 from rlprob.learning.live_store import Verdict, live_verdicts
+from rlprob.learning.prematch_store import VARIANT_NAMES, ModelReport, model_report
+from rlprob.match.events import MODES
 
 from ..i18n import tr
 from ..widgets import Card, Progress, label
@@ -22,6 +24,7 @@ from .plots import CalibrationChart
 @dataclass(frozen=True)
 class _Evidence:
     trust: Trust
+    prematch_models: list[ModelReport]
     live_verdicts: list[Verdict]
 
 
@@ -35,7 +38,9 @@ class TrustPage(AccountPage):
 
         def read(history: History, account: str, progress: Progress) -> _Evidence:
             return _Evidence(
-                read_trust(history, account, mode, progress), live_verdicts(home, account)
+                read_trust(history, account, mode, progress),
+                [model_report(history, account, each) for each in MODES if mode in (None, each)],
+                live_verdicts(home, account),
             )
 
         self.load(read, self._build)
@@ -52,6 +57,7 @@ class TrustPage(AccountPage):
                 self._scorecard(tr("During the match"), evidence.trust.live),
                 self._scorecard(tr("At kickoff"), evidence.trust.prematch),
             ),
+            self._variants(evidence.prematch_models),
             self._verdicts(evidence.live_verdicts),
         )
 
@@ -96,6 +102,25 @@ class TrustPage(AccountPage):
             limits = (formats.signed(-limit, 3) for limit in (gain.high, gain.low))
             verdict.setToolTip(formats.range_90(*limits))
         return [names[comparison.baseline], formats.number(comparison.brier, 3), verdict]
+
+    def _variants(self, models: Sequence[ModelReport]) -> Card:
+        rows: list[Sequence[str | QWidget]] = []
+        for model in models:
+            why = tr(model.verdict)
+            if model.comparison:
+                scores = "  ·  ".join(
+                    f"{tr(VARIANT_NAMES[each.variant])} {formats.number(each.log_loss, 3)}"
+                    for each in model.comparison
+                )
+                why += "\n" + tr("Log loss, lower is better: {scores}", scores=scores)
+            rows.append(
+                [
+                    Cell(self.look, model.mode, bold=True),
+                    Cell(self.look, f"✓ {tr(VARIANT_NAMES[model.variant])}", "good"),
+                    label(why, "warning" if model.problem else "muted"),
+                ]
+            )
+        return Card(tr("The model used at kickoff")).add(table(self.look, (), rows, wide=2))
 
     def _verdicts(self, verdicts: Sequence[Verdict]) -> Card:
         rows = [self._verdict(tr(each.title), each.used, tr(each.why)) for each in verdicts]

@@ -55,11 +55,12 @@ def test_a_row_is_from_the_players_side_and_marked(open_window):
         ("mode", "1v1", [4]),
         ("ranked", "Unranked", [3]),
         ("result", "Losses", [2]),
+        ("result", "Upsets", [1]),
         ("period", "Last 7 days", [5]),
     ],
 )
 def test_each_filter_narrows_the_list(open_window, qtbot, chooser, option, expected):
-    records = [match(1), match(2, False), match(3, ranked=False)]
+    records = [match(1, prematch=0.3), match(2, False), match(3, ranked=False)]
     records += [match(4, names=("Sibling", "Rival")), match(5, at=time.time() - 2 * DAY)]
     window = open_window(records)
     choose(getattr(window.page.filters, chooser), option)

@@ -152,6 +152,7 @@ def test_trust_gives_a_verdict_against_each_baseline(open_window, qtbot):
     assert (
         text.index("rlprob is worse") < text.index("A coin toss") < text.index("rlprob is better")
     )
+    assert "2v2\n✓ MMR alone\nUses the MMR gap alone until" in text
     assert "Your own goal rates\n– Not used" in text
 
 
