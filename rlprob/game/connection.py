@@ -6,11 +6,10 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
-from rlprob.game.framing import MAX_MESSAGE_BYTES, Envelope, Framer
-from rlprob.game.messages import Message
+from rlprob.game.framing import MAX_MESSAGE_BYTES
 
 _HOST = "127.0.0.1"
 # Windows takes two seconds to refuse a connection, even on loopback.
@@ -23,8 +22,6 @@ _READ_BYTES = 1 << 18
 _LARGEST_FRAME = 16 * MAX_MESSAGE_BYTES
 
 _log = logging.getLogger(__name__)
-
-Received = list[tuple[Envelope, Message]]
 
 
 class Ports(NamedTuple):
@@ -41,22 +38,16 @@ class GameConnection:
     def __init__(
         self,
         ports: Callable[[], Ports],
-        on_received: Callable[[Received], None],
+        on_received: Callable[[bytes], None],
         on_connected: Callable[[bool], None],
-        now: Callable[[], float] = time.monotonic,
     ) -> None:
         self._ports = ports
         self._on_received = on_received
         self._on_connected = on_connected
-        self._now = now
-        self._framer = Framer()
+        self.frames_too_large = 0
         self._loop = asyncio.SelectorEventLoop()
         self._task = self._loop.create_task(self._follow())
         self._thread = threading.Thread(target=self._run, name="game reader", daemon=True)
-
-    @property
-    def skipped(self) -> int:
-        return self._framer.skipped
 
     def start(self) -> None:
         self._thread.start()
@@ -88,7 +79,6 @@ class GameConnection:
                     with opened, contextlib.suppress(OSError):
                         await read(opened)
                 finally:
-                    self._framer.finish()
                     self._on_connected(False)
                 return True
         return False
@@ -110,12 +100,13 @@ class GameConnection:
     async def _read_tcp(self, opened: socket.socket) -> None:
         self._on_connected(True)
         while chunk := await self._loop.sock_recv(opened, _READ_BYTES):
-            self._deliver(self._framer.feed(chunk))
+            self._on_received(chunk)
             await asyncio.sleep(0)  # under a flood, `sock_recv` never gives `stop` a turn
 
     async def _read_web(self, opened: socket.socket) -> None:
         from websockets.asyncio.client import connect
         from websockets.exceptions import ConnectionClosed, WebSocketException
+        from websockets.frames import CloseCode
 
         try:
             async with connect(
@@ -129,15 +120,9 @@ class GameConnection:
             ) as game:
                 self._on_connected(True)
                 while True:
-                    self._deliver(self._framer.feed(await game.recv(decode=False)))
+                    self._on_received(await game.recv(decode=False))
         except ConnectionClosed as closed:
-            too_big = closed.sent is not None and closed.sent.code == 1009
-            self._framer.skipped += too_big
+            if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
+                self.frames_too_large += 1
         except WebSocketException as error:
             _log.debug("No WebSocket there: %s", error)
-
-    def _deliver(self, envelopes: Iterable[Envelope]) -> None:
-        t, read = self._now(), self._framer.message
-        received = [(each, message) for each in envelopes if (message := read(each, t))]
-        if received:
-            self._on_received(received)

@@ -60,12 +60,18 @@ class Framer:
         self._pending = b""
         self._in_junk = False
 
-    def feed(self, chunk: bytes) -> Iterator[Envelope]:
+    def feed(
+        self, chunk: bytes, unwanted: Callable[[bytes], bool] = lambda _: False
+    ) -> Iterator[Envelope]:
+        """`unwanted` sees each message's bytes first, and can spare it the decoding."""
         data, position = self._pending + chunk, 0
         self._pending = b""
         while position < len(data):
             following = data.find(_START, position + 1)
             piece = data[position:following] if following > 0 else data[position:]
+            position += len(piece)
+            if unwanted(piece):
+                continue
             if len(piece) <= MAX_MESSAGE_BYTES:
                 try:
                     envelope = _decode_envelope(piece)
@@ -73,10 +79,8 @@ class Framer:
                     pass
                 else:
                     self._in_junk = False
-                    position += len(piece)
                     yield envelope
                     continue
-            position += len(piece)
             yield from self._pick_through(piece, last=following < 0, closed=b"}" in chunk)
 
     def finish(self) -> None:

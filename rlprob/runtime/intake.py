@@ -1,10 +1,11 @@
-"""What the reader's thread does with each message before the engine's thread sees it."""
+"""What the reader's thread does with the game's bytes before the engine's thread sees them."""
 
+import re
 import zlib
 from collections import deque
 
-from rlprob.game.connection import Received
-from rlprob.game.messages import Message, UpdateState
+from rlprob.game.framing import Framer
+from rlprob.game.messages import Message
 from rlprob.game.recordings import recording_line
 
 # About two matches' worth.
@@ -12,44 +13,48 @@ _RECENT_MESSAGES = 2500
 # States come up to 120 times a second. Those with no news are wanted no more often than this.
 _STATE_GAP_SECONDS = 0.05
 
+_THROUGH_THE_ID = 80  # bytes
+_SPEED = re.compile(rb'Speed\\?": ?[-+.\deE]+')
 
-def _news(state: UpdateState) -> object:
-    game = state.game
-    return (
-        state.match_guid,
-        game.time_seconds,
-        game.teams,
-        game.overtime,
-        game.replay,
-        game.has_winner,
-        game.playlist_id,
-        game.ball.team_num,
-        game.target,
-        game.frame is None,
-        [(row.primary_id, row.team_num, row.shortcut, row.score) for row in state.players],
-    )
+
+def _gist(piece: bytes) -> object:
+    """What would make a state news: its id, its headcount, and `Game` but for the ball's speed.
+
+    It is read from the bytes, as decoding is most of what a state costs. `None` if it is no state.
+    A name cannot pass for the key, since its quotes are escaped once more.
+    """
+    game = piece.rfind(b'\\"Game\\":')
+    if game < 0 and (game := piece.rfind(b'"Game":')) < 0:
+        return None
+    return piece[:_THROUGH_THE_ID], piece.count(b"PrimaryId"), _SPEED.sub(b"", piece[game:])
 
 
 class Intake:
     """Drops stale states, never events, and remembers the recent past for a diagnosis."""
 
     def __init__(self) -> None:
+        self.framer = Framer()
         self._recent: deque[bytes] = deque(maxlen=_RECENT_MESSAGES)
-        self._news: object = None
+        self._last_gist: object = None
         self._passed_at = 0.0
 
-    def sift(self, received: Received, *, backed_up: bool) -> list[Message]:
-        kept = []
-        for envelope, message in received:
-            news = _news(message.data) if isinstance(message.data, UpdateState) else None
-            if news is None or news != self._news:
-                line = recording_line(message.t, envelope.event, envelope.data)
-                self._recent.append(zlib.compress(line, 1))
-            elif backed_up or message.t - self._passed_at < _STATE_GAP_SECONDS:
-                continue
-            self._news, self._passed_at = news, message.t
-            kept.append(message)
-        return kept
+    def read(self, chunk: bytes, t: float, *, backed_up: bool = False) -> list[Message]:
+        messages, gist = [], None
+
+        def is_stale(piece: bytes) -> bool:
+            nonlocal gist
+            gist = _gist(piece)
+            too_soon = backed_up or t - self._passed_at < _STATE_GAP_SECONDS
+            return too_soon and gist is not None and gist == self._last_gist
+
+        for envelope in self.framer.feed(chunk, is_stale):
+            if message := self.framer.message(envelope, t):
+                if gist is None or gist != self._last_gist:
+                    line = recording_line(t, envelope.event, envelope.data)
+                    self._recent.append(zlib.compress(line, 1))
+                self._last_gist, self._passed_at = gist, t
+                messages.append(message)
+        return messages
 
     def recent_lines(self) -> list[bytes]:
         return [zlib.decompress(line) for line in self._recent.copy()]

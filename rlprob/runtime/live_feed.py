@@ -5,7 +5,7 @@ import time
 import uuid
 from functools import partial
 
-from rlprob.game.connection import GameConnection, Ports, Received
+from rlprob.game.connection import GameConnection, Ports
 from rlprob.game.install import game_ports
 from rlprob.game.log import GameLog
 from rlprob.game.messages import Message
@@ -41,7 +41,8 @@ class LiveFeed:
 
     @property
     def skipped(self) -> int:
-        return self._connection.skipped if self._connection else 0
+        too_large = self._connection.frames_too_large if self._connection else 0
+        return self._intake.framer.skipped + too_large
 
     def recent_lines(self) -> list[bytes]:
         return [*self._lobbies.copy().values(), *self._intake.recent_lines()]
@@ -57,18 +58,20 @@ class LiveFeed:
             conductor.sensitivity,
         )
 
-        def on_received(received: Received) -> None:
-            if messages := self._intake.sift(received, backed_up=mailbox.backlog > _BACKED_UP):
+        def on_received(chunk: bytes) -> None:
+            backed_up = mailbox.backlog > _BACKED_UP
+            if messages := self._intake.read(chunk, self._now(), backed_up=backed_up):
                 mailbox.post(lambda: self._take(conductor, pipeline, messages))
 
         def on_connected(connected: bool) -> None:
+            self._intake.framer.finish()
             mailbox.post(lambda: self._note_connection(conductor, pipeline, connected))
 
         conductor.show()
         mailbox.attempt(lambda: self._resume(conductor, pipeline))
         mailbox.attempt(lambda: self._do_chores(conductor, pipeline))
         conductor.keeper.learn()  # whatever the last run was closed too soon for
-        self._connection = GameConnection(lambda: self._ports, on_received, on_connected, self._now)
+        self._connection = GameConnection(lambda: self._ports, on_received, on_connected)
         self._connection.start()
         try:
             while not mailbox.closed:

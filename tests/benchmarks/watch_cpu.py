@@ -20,9 +20,9 @@ from tests.support.processes import RLPROB, until
 from tests.support.wire import tcp_bytes
 
 RUNS = 5
-LOADOUT = ["Body_Octane", "Skin_Flames_Std", "WHEEL_Vortex_Std", "Boost_Standard"] * 3 + [
+LOADOUT = ["Body_Octane", "Skin_Flames_Std", "WHEEL_Vortex_Std", "Boost_Standard"] * 5 + [
     "None"
-] * 16
+] * 8
 PEER = """
 import asyncio, sys, rlstatsapi
 async def main():

@@ -1,9 +1,11 @@
 import contextlib
+import itertools
 
 import pytest
 
 from rlprob.game.connection import GameConnection, Ports
 from rlprob.game.framing import MAX_MESSAGE_BYTES
+from rlprob.runtime.intake import Intake
 from rlprob.simulator.game import StandInGame, frame
 from tests.support.processes import free_port, until
 from tests.support.story import Story
@@ -13,11 +15,12 @@ GOOD = frame("RoundStarted", {"MatchGuid": "A"})
 
 @contextlib.contextmanager
 def connected_to(ports):
-    def on_received(received):
-        client.events += [message.event for _, message in received]
+    def on_received(chunk):
+        client.events += [message.event for message in intake.read(chunk, next(seconds))]
 
     client = GameConnection(lambda: ports, on_received, lambda up: client.changes.append(up))
-    client.events, client.changes = [], []
+    intake, seconds = Intake(), itertools.count()
+    client.events, client.changes, client.framer = [], [], intake.framer
     client.start()
     try:
         yield client
@@ -73,4 +76,14 @@ def test_bad_messages_are_counted_and_the_connection_stays(only):
             game.send(bad)
             game.send(GOOD)
         until(lambda: len(client.events) == 3)
-        assert (client.skipped, client.changes) == (3, [True])
+        assert (client.framer.skipped, client.changes) == (3, [True])
+
+
+def test_a_frame_too_large_to_hold_is_counted_and_reading_goes_on():
+    with StandInGame() as game, connected_to(Ports(None, game.web_port)) as client:
+        assert game.wait_for_client()
+        game.send(b"x" * 17 * MAX_MESSAGE_BYTES)
+        until(lambda: client.changes == [True, False, True])
+        game.send(GOOD)
+        until(lambda: client.events)
+        assert client.frames_too_large == 1

@@ -1,23 +1,54 @@
-from rlprob.game.framing import Framer
+import json
+
+import pytest
+
 from rlprob.game.recordings import read_recording
 from rlprob.runtime.intake import Intake
 from rlprob.runtime.pipeline import records_from
 from rlprob.simulator.game import frame
 from rlprob.simulator.matches import simulate_match
+from tests.support.story import Story
+from tests.support.wire import decode, tcp_bytes
 
 
-def test_a_backlog_drops_states_but_changes_no_event(tmp_path):
-    framer, intake = Framer(), Intake()
-    received = [
-        (envelope, framer.message(envelope, t))
-        for t, event, payload in simulate_match(3, states_per_second=10)
-        for envelope in framer.feed(frame(event, payload))
-    ]
-    kept = intake.sift(received, backed_up=True)
-    assert len(kept) < len(received) / 2
-    (whole,) = records_from([message for _, message in received], started_at=1e9)
+def as_object(event, payload):
+    return json.dumps({"Event": event, "Data": payload}).encode()
+
+
+@pytest.mark.parametrize("encode", [frame, as_object])
+def test_a_backlog_drops_states_but_changes_no_event(tmp_path, encode):
+    sent, intake = simulate_match(3, states_per_second=10), Intake()
+    kept = [m for t, *rest in sent for m in intake.read(encode(*rest), t, backed_up=True)]
+    assert len(kept) < len(sent) / 2
+    (whole,) = records_from(decode(sent), started_at=1e9)
     (sifted,) = records_from(kept, started_at=1e9)
     assert sifted.events == whole.events
 
     (tmp_path / "recent.jsonl").write_bytes(b"".join(intake.recent_lines()))
     assert read_recording(tmp_path / "recent.jsonl") == kept
+
+
+@pytest.mark.parametrize("name", ["Plain", '"Game":', '\\"Game\\":'])
+def test_only_a_state_with_no_news_is_dropped(name):
+    story = Story()
+    story.me.name = name
+    story.state()
+    story.ball_speed = 1234
+    story.state()
+    story.score[1] = 1
+    story.state()
+    story.drivers.pop()
+    story.state()
+    story.guid = "C" * 32
+    story.state()
+    first, _, *news = decode(story.sent)
+    kept = Intake().read(tcp_bytes(story.sent), 0)
+    assert [message.data for message in kept] == [message.data for message in (first, *news)]
+
+
+def test_a_bad_state_does_not_make_the_good_one_after_it_stale():
+    story, intake = Story(), Intake()
+    story.state()
+    good = tcp_bytes(story.sent)
+    bad = good.replace(b'Boost\\":33', b'Boost\\":[]')
+    assert (len(intake.read(bad + good, 0)), intake.framer.skipped) == (1, 1)
