@@ -79,12 +79,17 @@ def home_with(folder, count, records):
 class Bench:
     def __init__(self, server, folder):
         (folder / "sitecustomize.py").write_text(PLAIN_INSTALL)
-        self._server, self._path = server, str(folder)
+        self._server = server
+        self._environment = {
+            "PYTHONPATH": str(folder),
+            "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),  # an install is compiled once
+            "PYTHONDONTWRITEBYTECODE": "",
+            "OPENBLAS_NUM_THREADS": "1",  # as `main` sets it, but the probe imports numpy sooner
+        }
 
     @contextlib.contextmanager
     def running(self, home, *command):
-        environment = {"RLPROB_HOME": str(home.root), "PYTHONPATH": self._path}
-        environment["OPENBLAS_NUM_THREADS"] = "1"
+        environment = self._environment | {"RLPROB_HOME": str(home.root)}
         process = self._server.start(
             *command, environment=environment, stdout=subprocess.PIPE, stderr=None
         )
@@ -97,13 +102,13 @@ class Bench:
     def launch(self, home, *command):
         """The median seconds to the first paint, and the resident memory a second later."""
         took = []
-        for _ in range(LAUNCHES):
+        for _ in range(1 + LAUNCHES):
             began = time.monotonic()
             with self.running(home, *command) as process:
                 took.append(float(process.stdout.readline().split()[0]) - began)
                 time.sleep(1)
                 resident = psutil.Process(process.pid).memory_info().rss / MB
-        return statistics.median(took), resident
+        return statistics.median(took[1:]), resident
 
     def follow(self, home, seconds):
         ports, sent_at = (free_port(), free_port()), []

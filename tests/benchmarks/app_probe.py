@@ -6,8 +6,6 @@ of the message that caused it, or -1.
 
 import time
 
-from PySide6.QtCore import QTimer
-
 from rlprob.cli.main import main
 from rlprob.runtime.conductor import Conductor
 from rlprob.runtime.display import Display
@@ -66,6 +64,8 @@ def _show(show, self, snapshot):
 
 @around(OverlayWindow, "paintEvent")
 def _paint(paint, self, event):
+    from PySide6.QtCore import QTimer  # not before the app, which has its own way of importing Qt
+
     paint(self, event)
     cause, Trace.unpainted = Trace.unpainted, None
     if cause is not None:

@@ -17,7 +17,7 @@ from rlprob.ui.i18n import set_language
 from rlprob.ui.overlay.scene import Graph, Summary
 from rlprob.ui.setup.controller import SettingsController
 from rlprob.ui.theme import DARK, colours
-from tests.support.installs import SHIPPED_INI, install_game, pretend_pc
+from tests.support.installs import install_game, pretend_pc
 from tests.support.setup_windows import control
 from tests.support.story import GUID, Story
 
@@ -31,12 +31,8 @@ def game():
 
 
 @pytest.fixture
-def ini(tmp_path, monkeypatch, game):
-    """With the stand-in's ports, so that the guide's own check knocks nowhere else."""
-    path = install_game(pretend_pc(tmp_path, monkeypatch))
-    text = SHIPPED_INI.replace("49123", str(game.port)).replace("49124", str(game.web_port))
-    path.write_bytes(text.encode())
-    return path
+def ini(tmp_path, monkeypatch):
+    return install_game(pretend_pc(tmp_path, monkeypatch))
 
 
 @pytest.fixture

@@ -102,6 +102,14 @@ def test_the_demo_opens_the_history_beside_the_overlay_and_no_guide(desk):
     assert b"Traceback" not in demo.stderr.read()
 
 
+def test_starting_loads_nothing_heavy_and_keeps_no_source_in_memory():
+    script = "import linecache, sys, rlprob.ui.app; print(len(linecache.cache), *sys.modules)"
+    sources, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert int(sources) < 10
+    heavy = {"scipy", "pandas", "rich", "playwright", "rlprob.ui.history", "rlprob.ui.widgets"}
+    assert not heavy & set(modules)
+
+
 @pytest.mark.parametrize(
     ("variables", "sentence"),
     [
