@@ -30,15 +30,19 @@ _LARGEST_LOG_ODDS = math.log(99)
 
 
 class PrematchModel(Struct, frozen=True):
-    """A Gaussian belief about the coefficients of the variant's columns."""
+    """A Gaussian belief about the coefficients of the variant's columns.
+
+    `usual`, if given, is the player's mean of each factor. Only the Why list needs it.
+    """
 
     variant: Variant
     mean: tuple[float, ...]
     covariance: tuple[tuple[float, ...], ...]
+    usual: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         size = VARIANT_COLUMNS[self.variant]
-        rows = (self.mean, *self.covariance)
+        rows = (self.mean, self.usual or self.mean, *self.covariance)
         if len(self.covariance) != size or any(len(row) != size for row in rows):
             raise ValueError("the coefficients do not fit the variant")
         if not all(abs(value) < 100 for row in rows for value in row):
@@ -93,10 +97,15 @@ def _why(model: PrematchModel, factors: Factors, win: float) -> tuple[Reason, ..
     shares: dict[str, float] = {}
     for name, weight, value in zip(COLUMNS, model.mean, factors.values, strict=False):
         shares[name] = shares.get(name, 0.0) + weight * value
+    # What a factor is worth at the player's usual value is part of their track record.
+    for name, weight, usual in zip(COLUMNS, model.mean, model.usual, strict=False):
+        if always := weight * usual * factors.values[1]:
+            shares[name] -= always
+            shares["personal_bias"] += always
     total = sum(shares.values())
     points_per_log_odds = 100 * (win - 0.5) / total if abs(total) > 1e-6 else 25.0
     return tuple(
         Reason(name, share * points_per_log_odds)
         for name, share in shares.items()
-        if share or name == "mmr_gap"
+        if abs(share) > 1e-12 or name == "mmr_gap"
     )

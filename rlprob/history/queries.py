@@ -177,7 +177,10 @@ class HistoryReader:
 
     def _rows(self, query: str, values: Sequence[object] | dict[str, Any] = ()) -> list[Any]:
         with explained(self.home.database):
-            return self._db.execute(query, values).fetchall()
+            try:
+                return self._db.execute(query, values).fetchall()
+            except UnicodeEncodeError:  # bytes from a command line, which nothing stored can equal
+                return []
 
 
 def _source(chosen: MatchFilter) -> tuple[str, list[object]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlprob.errors import RlprobError
 from rlprob.forecast.prematch import VARIANT_COLUMNS, PrematchModel, Variant
-from rlprob.learning.laplace import Array, as_model, prior
+from rlprob.learning.laplace import Array, as_model, prior, usual_values
 
 CHAINS = 4
 DRAWS = 4000
@@ -23,8 +23,10 @@ def require_pymc() -> None:
 
 
 def fit_exactly(variant: Variant, x: Array, won: Array) -> PrematchModel:
-    draws = sample(x[:, : VARIANT_COLUMNS[variant]], won)
-    return as_model(variant, draws.mean(0), np.atleast_2d(np.cov(draws, rowvar=False)))
+    x = x[:, : VARIANT_COLUMNS[variant]]
+    draws = sample(x, won)
+    covariance = np.atleast_2d(np.cov(draws, rowvar=False))
+    return as_model(variant, draws.mean(0), covariance, usual_values(x))
 
 
 def sample(x: Array, won: Array) -> Array:
@@ -32,7 +34,7 @@ def sample(x: Array, won: Array) -> Array:
     require_pymc()
     # nutpie compiles through Numba, so PyTensor need not look for a C++ compiler.
     os.environ.setdefault("PYTENSOR_FLAGS", "cxx=")
-    mean, deviation = prior(x)
+    mean, spread = prior(x)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # their notices to developers
         import nutpie
@@ -40,7 +42,7 @@ def sample(x: Array, won: Array) -> Array:
 
         with pm.Model() as model:
             standard = pm.Normal("standard", shape=len(mean))
-            log_odds = (x * (mean + deviation * standard)).sum(axis=1)
+            log_odds = x @ mean + (standard * (x @ spread)).sum(axis=1)
             pm.Bernoulli("won", logit_p=log_odds, observed=won.astype(int))
         trace = nutpie.sample(
             nutpie.compile_pymc_model(model),
@@ -50,4 +52,5 @@ def sample(x: Array, won: Array) -> Array:
             seed=0,
             progress_bar=False,
         )
-    return mean + deviation * np.asarray(trace.posterior["standard"], float).reshape(-1, len(mean))
+    draws: Array = np.asarray(trace.posterior["standard"], float).reshape(-1, len(mean))
+    return mean + draws @ spread.T
