@@ -64,7 +64,7 @@ def command(
 
 
 def _row(match: MatchSummary) -> tuple[str, ...]:
-    result = match.ending if match.winner is None else match.outcome
+    result: str = match.ending if match.winner is None else match.outcome
     if match.spectating and match.winner is not None:
         result = f"watched, {('blue', 'orange')[match.winner]} won"
     if match.ending == "forfeit":

@@ -158,7 +158,8 @@ class HistoryReader:
         self, kind: str, version: int | str, match_ids: Iterable[str]
     ) -> dict[str, bytes]:
         """By match id; a match with nothing cached at this version is left out."""
-        ids, found = list(match_ids), {}
+        ids = list(match_ids)
+        found: dict[str, bytes] = {}
         for start in range(0, len(ids), 500):
             batch = ids[start : start + 500]
             found |= dict(
