@@ -69,4 +69,4 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     session: SessionSummary | None = None
     card: PodiumCard | None = None
     notices: tuple[Text, ...] = ()  # what is failing now, each with its remedy
-    matches_stored: int = 0  # in this run; when it rises, the history has changed
+    matches_stored: int = 0  # rises whenever the history changes

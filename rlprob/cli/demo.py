@@ -29,15 +29,21 @@ def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
         home = Home(Path(folder))
         os.environ["RLPROB_HOME"] = folder
         SettingsFile(home).update(first_run_done=True)
-        click.echo("Making up a history to show...", err=True)
-        with running_demo(home, speed) as demo:
+        engines: list[Engine] = []
+
+        def on_stored() -> None:
+            for engine in engines:
+                engine.history_changed()
+
+        with running_demo(home, speed, on_stored) as demo:
             options = RunOptions(
                 windows=True, tracker_url=tracker_url or demo.tracker_url, **chosen
             )
 
             def make_engine(settings: Settings) -> Engine:
                 feed = LiveFeed(demo.ports, GameLog(home.root / "no-game.log"))
-                return Engine(home, settings, feed, options)
+                engines.append(Engine(home, settings, feed, options))
+                return engines[0]
 
             try:
                 run_windows(make_engine, home, demo=True)

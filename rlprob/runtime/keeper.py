@@ -71,7 +71,7 @@ class Keeper:
             if not stored:
                 return
             self._held = [record for record in self._held if record not in held]
-            self._display.show(matches_stored=self._display.snapshot.matches_stored + 1)
+            self._count_a_change()
             if self.learns_at_once:
                 self.learn()
 
@@ -96,6 +96,7 @@ class Keeper:
         self._archive.ask(job, then, wait)
 
     def history_changed(self) -> None:
+        self._count_a_change()
         self.refresh_session()
         self.learn()
 
@@ -142,3 +143,6 @@ class Keeper:
 
     def close(self) -> None:
         self._trainer.close()
+
+    def _count_a_change(self) -> None:
+        self._display.show(matches_stored=self._display.snapshot.matches_stored + 1)

@@ -62,7 +62,7 @@ class Career:
         self.own_mmr[mode] += _MMR_A_WIN if winner == side else -_MMR_A_WIN
         return drivers, sent
 
-    def records(self, count: int, until: float) -> Iterator[MatchRecord]:
+    def past(self, count: int, until: float) -> Iterator[tuple[Lobby, list[Sent]]]:
         """Oldest first, a few each evening, the last ending shortly before `until`."""
         utc_offset, evenings = time.localtime().tm_gmtoff, {}
         midnight = until - (until + utc_offset) % _DAY_SECONDS
@@ -86,10 +86,14 @@ class Career:
                 own_mmr=self.lobby_mmr[OWN_ID],
                 party_size=2 if in_party and mode != "1v1" else 1,
             )
-            yield from records_from(
-                messages_of(sent), started_at=started_at, source="live", lobby=lobby
-            )
+            yield lobby, sent
+
+
+def record_of(lobby: Lobby, sent: list[Sent]) -> MatchRecord:
+    messages = messages_of(sent)
+    return records_from(messages, started_at=lobby.started_at, source="live", lobby=lobby)[0]
 
 
 def simulate_records(count: int, seed: int = 0, until: float | None = None) -> list[MatchRecord]:
-    return list(Career(seed).records(count, time.time() if until is None else until))
+    past = Career(seed).past(count, time.time() if until is None else until)
+    return [record_of(*match) for match in past]

@@ -5,23 +5,24 @@ import itertools
 import random
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rlprob.game.connection import Ports
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.match.events import Mode
-from rlprob.simulator.career import Career, url_id
+from rlprob.simulator.career import Career, record_of, url_id
 from rlprob.simulator.game import StandInGame
 from rlprob.simulator.tracker import StandInTracker
 
-PAST_MATCHES = 24
+PAST_MATCHES = 30
 
 _SEED = 7
 _MODES: tuple[Mode, ...] = ("2v2", "3v3", "1v1")
 _DROPS_A_MESSAGE = 1 / 2000
 _QUEUE_SECONDS = 4
+_STORED_AT_A_TIME = 3
 
 
 @dataclass(frozen=True)
@@ -31,11 +32,20 @@ class Demo:
 
 
 @contextlib.contextmanager
-def running_demo(home: Home, speed: float) -> Iterator[Demo]:
+def running_demo(home: Home, speed: float, on_stored: Callable[[], None]) -> Iterator[Demo]:
+    """The history fills in the background, newest first, so that the windows open at once."""
     career, stop = Career(_SEED), threading.Event()
-    with History(home) as history:
-        for record in career.records(PAST_MATCHES, time.time()):
-            history.save(record)
+    past = list(career.past(PAST_MATCHES, time.time()))
+
+    def store_some() -> None:
+        with History(home) as history:
+            for _ in range(min(_STORED_AT_A_TIME, len(past))):
+                history.save(record_of(*past.pop()))
+
+    def store_the_rest() -> None:
+        while past and not stop.wait(0.1):
+            store_some()
+            on_stored()
 
     def mmr_of(wanted: str) -> float | None:
         return next((mmr for id_, mmr in career.lobby_mmr.items() if url_id(id_) == wanted), None)
@@ -50,9 +60,13 @@ def running_demo(home: Home, speed: float) -> Iterator[Demo]:
             if stop.wait(_QUEUE_SECONDS / speed):
                 return
 
+    store_some()
+    storing = threading.Thread(target=store_the_rest, name="demo history")
     with StandInTracker(mmr_of) as tracker, StandInGame() as game:
+        storing.start()
         threading.Thread(target=play, args=(game,), name="demo", daemon=True).start()
         try:
             yield Demo(Ports(game.port, game.web_port), tracker.url)
         finally:
             stop.set()
+            storing.join()
