@@ -68,6 +68,8 @@ class JoystickPads:
         self._open: dict[Path, tuple[int, dict[tuple[int, int], str], set[str]]] = {}
 
     def scan(self) -> None:
+        if sys.platform == "win32":
+            return
         for path in set(self._folder.glob("js*")) - set(self._open):
             try:
                 device = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
@@ -97,6 +99,8 @@ class JoystickPads:
 
 def _layout(device: int) -> dict[tuple[int, int], str]:
     """Each make numbers its buttons differently, so ask the driver."""
+    if sys.platform == "win32":
+        return _XBOX_LAYOUT
     import fcntl
 
     try:
