@@ -1,12 +1,14 @@
 """Starting Qt on the player's desktop, and hearing when to stop."""
 
 import ctypes
+import logging
 import os
 import signal
 import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import TracebackType
 
 from PySide6.QtCore import QMessageLogContext, QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -40,7 +42,16 @@ def start_qt() -> QApplication:
     finally:
         qInstallMessageHandler(None)
     app.setApplicationName("rlprob")
+    sys.excepthook = _log_failure
     return app
+
+
+def _log_failure(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Qt carries on after a slot fails, and a player has no console to see why."""
+    logging.getLogger(__name__).error("A window failed", exc_info=error)
+    sys.__excepthook__(kind, error, trace)
 
 
 def _linux_platform() -> list[str]:

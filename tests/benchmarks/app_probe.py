@@ -30,13 +30,12 @@ class Trace:
     unpainted = -1
 
 
-@around(Intake, "sift")
-def _number(sift, self, received, **named):
-    for _, message in received:
-        # Of messages that arrive together, the first is charged: it has waited longest.
-        Trace.number_at.setdefault(message.t, Trace.received)
-        Trace.received += 1
-    return sift(self, received, **named)
+@around(Intake, "read")
+def _number(read, self, chunk, t, **named):
+    # Of messages that arrive together, the first is charged: it has waited longest.
+    Trace.number_at.setdefault(t, Trace.received)
+    Trace.received += chunk.count(b'{"Event":')
+    return read(self, chunk, t, **named)
 
 
 @around(Conductor, "feed")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,8 +12,9 @@ import pytest
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
 from rlprob.simulator.game import StandInGame
-from tests.support.processes import rlprob, until
+from tests.support.processes import RLPROB, rlprob, until
 from tests.support.story import Story
+from tests.support.wire import write_recording
 from tests.support.xserver import OVERLAY, xserver  # noqa: F401 (a fixture)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="X11")
@@ -81,6 +83,32 @@ def test_first_run_places_the_overlay_and_a_restart_finds_it_there(desk, home, g
     assert until(lambda: desk.find("Welcome to rlprob"))
 
 
+@pytest.mark.skipif(not shutil.which("xrandr"), reason="needs xrandr")
+def test_it_leaves_a_monitor_that_is_unplugged_and_goes_back_with_it(desk, home, game):
+    def xrandr(*arguments):
+        assert desk.start("xrandr", *arguments).wait() == 0
+
+    side = ("--setmonitor", "side", "640/170x720/190+640+0", "none")
+    xrandr("--setmonitor", "*main", "640/170x720/190+0+0", "screen")
+    xrandr(*side)
+    start_playing(desk, home, game, monitor="side", position=(0, 0))
+    game.play(Story().start().sent)
+    until(lambda: desk.geometry(OVERLAY) == (640, 0, 288, 76))
+    xrandr("--delmonitor", "side")
+    until(lambda: desk.geometry(OVERLAY) == (0, 0, 288, 76))
+    xrandr(*side)
+    until(lambda: desk.geometry(OVERLAY) == (640, 0, 288, 76))
+
+
+def test_playing_a_recording_shows_the_overlay_with_no_guide_and_ends_by_itself(desk, tmp_path):
+    recording = tmp_path / "match.jsonl"
+    write_recording(recording, Story().start().run_to(294).sent)
+    player = desk.start(*RLPROB, "play", recording, "--overlay", "--speed", 3)
+    until(lambda: desk.geometry(OVERLAY) == LIVE)
+    assert not desk.find("Welcome to rlprob")
+    assert player.wait(60) == 0
+
+
 def test_a_hotkey_that_another_program_holds_is_reported(desk, home, game):
     start_playing(desk, home, game)
     other = Home(home.root.with_name("other"))
@@ -92,7 +120,7 @@ def test_a_hotkey_that_another_program_holds_is_reported(desk, home, game):
 
 
 def test_the_demo_opens_the_history_beside_the_overlay_and_no_guide(desk):
-    demo = desk.start(sys.executable, "-m", "rlprob", "demo", stderr=subprocess.PIPE)
+    demo = desk.start(*RLPROB, "demo", stderr=subprocess.PIPE)
     history = until(lambda: desk.geometry("rlprob history"), 120)
     x, _, width, _ = until(lambda: desk.geometry(OVERLAY))
     assert history[0] >= x + width
@@ -100,6 +128,17 @@ def test_the_demo_opens_the_history_beside_the_overlay_and_no_guide(desk):
     demo.terminate()
     assert demo.wait(60) == 0
     assert b"Traceback" not in demo.stderr.read()
+
+
+def test_a_failure_in_a_window_is_logged_and_the_app_goes_on(home):
+    script = (
+        "from rlprob import home, logs; from rlprob.ui import desktop; from PySide6 import QtCore;"
+        "logs.start_logging(home.Home.default()); qt = desktop.start_qt();"
+        "QtCore.QTimer.singleShot(0, lambda: 1 / 0); QtCore.QTimer.singleShot(9, qt.quit);"
+        "qt.exec()"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, timeout=60)
+    assert "ZeroDivisionError" in (home.logs / "rlprob.log").read_text()
 
 
 def test_starting_loads_nothing_heavy_and_keeps_no_source_in_memory():

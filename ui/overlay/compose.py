@@ -148,13 +148,16 @@ def _final(result: Ended, forecast: Forecast, settings: Settings) -> Headline:
 
 def _graph(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Graph:
     by_second = {p.played: p.calm_win if settings.calm else p.win for p in snapshot.curve}
+    if snapshot.phase == "live" and by_second:
+        # The second in progress would redraw the whole graph at every touch.
+        del by_second[max(by_second)]
     score = _score(forecast.score, forecast.team)
     ended = snapshot.phase == "ended"
     return Graph(
         team=forecast.team,
         title=tr("The match") if ended else tr("So far"),
         detail=tr("{score}, overtime", score=score) if forecast.overtime else score * (not ended),
-        points=tuple((played, round(100 * win)) for played, win in sorted(by_second.items())),
+        points=tuple((played, round(100 * win, 1)) for played, win in sorted(by_second.items())),
         goals=tuple((played, team == forecast.team) for played, team in snapshot.goals),
     )
 

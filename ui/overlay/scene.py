@@ -28,7 +28,7 @@ class Graph(Struct, frozen=True, kw_only=True):
     team: int
     title: str
     detail: str
-    points: tuple[tuple[int, int], ...]
+    points: tuple[tuple[int, float], ...]
     goals: tuple[tuple[int, bool], ...]
 
 

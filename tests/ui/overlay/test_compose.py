@@ -129,6 +129,11 @@ def test_layouts(layout, cards):
     assert [kinds(scene(each, layout=layout)) for each in moments] == cards
 
 
+def test_during_play_the_graph_changes_with_the_clock_and_not_with_every_touch():
+    assert scene(moment(win=0.6), layout="full").cards == scene(moment(), layout="full").cards
+    assert scene(moment("goal", 0.6)).cards != scene(moment("goal")).cards
+
+
 @pytest.mark.parametrize(
     ("show", "visible"),
     [("always", [1, 1, 1, 1]), ("stoppages", [1, 0, 1, 1]), ("after", [0, 0, 0, 1])],
