@@ -13,6 +13,8 @@ from rlprob.home import Home
 from rlprob.review.finding import find_account
 from rlprob.review.importing import import_paths
 
+_MOST_LINES = 20
+
 
 @click.command("import")
 @click.argument("paths", nargs=-1, type=click.Path(path_type=Path, readable=False))
@@ -41,5 +43,6 @@ def command(paths: tuple[Path, ...], account: str | None) -> None:
 
 
 def _count(done: int, total: int) -> None:
-    if done and total > 1:
-        click.echo(f"Read {done} of {total} files", err=True)
+    """For a log or a pipe, where a bar cannot be redrawn."""
+    if done and total > 1 and (done == total or done % (total // _MOST_LINES + 1) == 0):
+        click.echo(f"Read {done} of {total}", err=True)

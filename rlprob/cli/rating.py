@@ -69,7 +69,7 @@ def command(
     changes = sorted((c for r in ratings.values() for c in r.changes), key=lambda c: c.started_at)
     if outcome:
         change = what_if(_inputs(changes, mode, outcome == "win", **imagined), version)
-        _explain_one([change], as_json, rate)
+        _explain_one([*(c for c in changes if c.mode == change.mode), change], as_json, rate)
     elif match is not None:
         _explain_one(_up_to(changes, match), as_json, rate)
     elif as_json:

@@ -2,13 +2,16 @@
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from rlprob.cli.options import json_option
 from rlprob.cli.tables import percent, print_json, print_table, printable
 from rlprob.history.store import History
 from rlprob.home import Home
+from rlprob.review.accuracy import LICHESS_DECAY
 from rlprob.review.finding import find_account, find_match
 from rlprob.review.match_review import review_match
+from rlprob.review.model import shipped_model
 from rlprob.review.moments import TEAM_NAMES, key_moments
 from rlprob.review.privacy import discreet
 from rlprob.review.types import ESTIMATE_LIMITS, LIMITS, PHASE_NAMES, PlayerReview, Review
@@ -18,15 +21,19 @@ from rlprob.review.types import ESTIMATE_LIMITS, LIMITS, PHASE_NAMES, PlayerRevi
 @click.argument("match")
 @json_option
 @click.option("--all-labels", is_flag=True, help="Show other players' mistakes too.")
+@click.option("--lichess", is_flag=True, help="Score accuracy with Lichess's own constants.")
 @click.option("--account", metavar="ID_OR_NAME", help="Look only among this account's matches.")
-def command(match: str, as_json: bool, all_labels: bool, account: str | None) -> None:
+def command(
+    match: str, as_json: bool, all_labels: bool, lichess: bool, account: str | None
+) -> None:
     """Review every touch of a stored match.
 
     MATCH is its id, the start of its id, or `last`.
     """
+    model = replace(shipped_model(), decay=LICHESS_DECAY) if lichess else None
     with History(Home.default()) as history:
         owner = None if account is None else find_account(history, account)
-        review = review_match(find_match(history, match, owner))
+        review = review_match(find_match(history, match, owner), model)
     if as_json:
         moments = [{"touch": m.touch, "sentence": str(m.sentence)} for m in key_moments(review)]
         print_json(msgspec.to_builtins(review) | {"moments": moments})

@@ -1,5 +1,7 @@
 """Classic Elo."""
 
+import math
+
 from rlprob.text import Text, say
 
 # Where a rating starts, and an opponent stands, when no MMR is known: about mid-ladder.
@@ -11,7 +13,7 @@ _TOP_K = 16
 
 def expected_score(own: float, opponent: float) -> float:
     """1 / (1 + 10^((opponent - own) / 400))."""
-    return 1 / (1 + 10.0 ** min((opponent - own) / 400, 100))
+    return 1 / (1 + math.pow(10, min((opponent - own) / 400, 100)))
 
 
 def k_factor(rating: float) -> int:

@@ -14,6 +14,8 @@ from rlprob.text import Text, say
 REFERENCE_K = 32
 _PERSONAL_FEATS = frozenset({"hat_trick", "playmaker", "many_saves"})
 _MOST_EXTRA_GOALS = 4
+# A side this far behind has little Win% left to lose, which makes it look accurate.
+_ROUT = 3
 _MOST_BLUNDERS = 3
 _MOST_OWN_GOALS = 2
 
@@ -44,7 +46,8 @@ class Formula(Struct, frozen=True, kw_only=True):
     def _counts(self, performance: Performance, mode: Mode) -> dict[str, float]:
         counts: dict[str, float] = dict.fromkeys(performance.feats, 1.0)
         accuracy, bar = performance.accuracy, self.high_accuracy.get(mode)
-        counts["high_accuracy"] = accuracy is not None and bar is not None and accuracy >= bar
+        if accuracy is not None and bar is not None and performance.margin > -_ROUT:
+            counts["high_accuracy"] = accuracy >= bar
         extra_goals = min(max(abs(performance.margin) - 1, 0), _MOST_EXTRA_GOALS)
         counts["margin"] = extra_goals if performance.margin > 0 else -extra_goals
         counts["blunders"] = min(performance.blunders, _MOST_BLUNDERS)

@@ -15,6 +15,8 @@ _RECENT = 50
 _CAREERS = 400
 # Matchmaking holds most players near 50%, so a short run of results moves the win rate little.
 _PRIOR_MATCHES = 40
+# Fewer are made up with zeros, so that one lapse is not projected into every match.
+_LEAST_MODIFIERS = 10
 
 
 class ProjectedPoint(Struct, frozen=True):
@@ -42,9 +44,9 @@ def project(
     recent, draw = changes[-_RECENT:], random.Random(0)
     modifiers = [
         [change.modifier * REFERENCE_K / change.k for change in recent if change.result == result]
-        or [0.0]
         for result in (0, 1)
     ]
+    modifiers = [seen + [0.0] * (_LEAST_MODIFIERS - len(seen)) for seen in modifiers]
     opponents = [change.opponent for change in recent[-10:]]
     wins = sum(change.result for change in recent) + _PRIOR_MATCHES / 2
     losses = len(recent) + _PRIOR_MATCHES - wins

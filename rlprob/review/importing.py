@@ -73,7 +73,7 @@ def import_paths(
         for done, path in enumerate(files):
             if progress:
                 progress(done, len(files))
-            importer.add(path)
+            importer.add(path, progress if len(files) == 1 else None)
         importer.add_unowned()
         if progress and files:
             progress(len(files), len(files))
@@ -111,14 +111,15 @@ class _Importer:
             else:
                 self._skip(path, _Unusable(say("This folder holds no .replay files.")))
 
-    def add(self, path: Path) -> None:
+    def add(self, path: Path, progress: Progress | None) -> None:
+        """`progress` follows the matches inside a backup."""
         try:
             if not path.is_file():
                 raise _Unusable(say("There is no such file. Check the path."))
             if path.suffix.lower() == ".replay" or looks_like_replay(path):
                 self._add_replay(path)
             else:
-                self._add_backup(path)
+                self._add_backup(path, progress)
         except OSError as error:
             why = say("The file cannot be read ({why}).", why=error.strerror or str(error))
             self._skip(path, _Unusable(why))
@@ -136,9 +137,9 @@ class _Importer:
             except _Unusable as fault:
                 self._skip(path, fault)
 
-    def _add_backup(self, path: Path) -> None:
+    def _add_backup(self, path: Path, progress: Progress | None) -> None:
         try:
-            imported = import_backup(self.history, path)
+            imported = import_backup(self.history, path, progress)
         except RlprobError as error:
             raise _Unusable(error.text) from error
         self.result.added += imported.added

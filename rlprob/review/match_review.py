@@ -21,9 +21,9 @@ from rlprob.review.types import (
 _Weighted = Sequence[tuple[ReviewedTouch, float]]
 
 
-def review_match(record: MatchRecord) -> Review:
+def review_match(record: MatchRecord, model: ReviewModel | None = None) -> Review:
     """Holds every player's labels: pass it through `privacy.discreet` before showing it."""
-    return review_timeline(record, follow(record), shipped_model())
+    return review_timeline(record, follow(record), model or shipped_model())
 
 
 def review_timeline(record: MatchRecord, timeline: Timeline, model: ReviewModel) -> Review:
@@ -58,6 +58,7 @@ def review_timeline(record: MatchRecord, timeline: Timeline, model: ReviewModel)
         curve=tuple(timeline.curve),
         goals=tuple(timeline.goals),
         slope=model.modes[info.mode].slope,
+        decay=model.decay,
     )
 
 

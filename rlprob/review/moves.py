@@ -78,7 +78,9 @@ class _Walk:
 
     def __init__(self, record: MatchRecord) -> None:
         self.record, self.team = record, record.info.team
-        self.forecaster = LiveForecaster(record.info, record.prematch)
+        # A review shows no interval, and one with no width is quicker to forecast.
+        prematch = replace(record.prematch, interval=(record.prematch.win, record.prematch.win))
+        self.forecaster = LiveForecaster(record.info, prematch)
         self.timeline = Timeline()
         self.win, self.standing = 100 * record.prematch.win, 0.0
         self.touches = self.clock = self.kickoffs = 0.0

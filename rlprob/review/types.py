@@ -148,7 +148,8 @@ class Review(Struct, frozen=True, kw_only=True):
     touches: tuple[ReviewedTouch, ...]
     curve: tuple[ReviewPoint, ...]
     goals: tuple[tuple[int, int], ...]
-    slope: float
+    slope: float  # of the evaluation's curve
+    decay: float  # of the accuracy's
 
     @property
     def own(self) -> PlayerReview | None:

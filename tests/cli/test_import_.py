@@ -32,7 +32,7 @@ def test_a_folder_gives_reviews_and_names_what_it_skips(replays, tmp_path):
     assert result.stdout == "Matches added: 1. Already stored: 1. Files skipped: 2.\n"
     assert "Skipped heatseeker.replay: No forecast for Heatseeker." in result.stderr
     assert "Skipped cut.replay: The file is damaged" in result.stderr
-    assert "Read 4 of 4 files" in result.stderr
+    assert "Read 4 of 4" in result.stderr
     review = json.loads(run("review", "last", "--json").stdout)
     assert (review["match"], review["score"]) == (DUEL_GUID, [5, 0])
     assert json.loads(run("report", "--json").stdout)["matches"] == 1

@@ -1,4 +1,5 @@
 import json
+import math
 
 import pytest
 from click.testing import CliRunner
@@ -25,6 +26,13 @@ def test_json_follows_the_contract_and_lists_everyones_labels(stored, match):
     assert {"name", "team", "accuracy", "wpa"} <= review["players"][0].keys()
     assert {"t", "name", "before", "after", "accuracy", "label"} <= review["touches"][0].keys()
     assert [t["name"] for t in review["touches"] if t["label"] == "blunder"] == ["Mate"]
+
+
+def test_lichess_constants_are_there_on_request(stored):
+    touches = json.loads(run("last", "--json", "--lichess").stdout)["touches"]
+    worst = min(touches, key=lambda touch: touch["accuracy"])
+    lost = worst["before"] - worst["after"]
+    assert worst["accuracy"] == pytest.approx(103.1668 * math.exp(-0.04354 * lost) - 3.1669)
 
 
 def test_a_teammates_blunder_is_shown_only_on_request(stored):

@@ -93,6 +93,16 @@ def test_how_you_won_or_lost_matters():
     assert 0 < lucky.change < imagine(won=True, margin=5, accuracy=99).change
 
 
+def test_accuracy_pays_in_a_close_loss_but_not_in_a_rout():
+    def bonus(margin):
+        return (
+            imagine(won=False, margin=margin, accuracy=99).change
+            - imagine(won=False, margin=margin).change
+        )
+
+    assert (bonus(-2), bonus(-3)) == (pytest.approx(2), 0)
+
+
 def test_leaving_and_idling_are_the_strongest_penalties_but_one_lapse_is_not_ruinous():
     def penalty(**lapse):
         return imagine(won=False).change - imagine(won=False, **lapse).change
@@ -110,3 +120,7 @@ def test_the_projection_settles_where_elo_says_and_has_a_band():
     assert last.rating == pytest.approx(1700, abs=20)
     assert 100 < last.high - last.low < 300
     assert project(changes) == project(changes)
+
+
+def test_one_lapse_is_not_projected_into_every_match():
+    assert project([imagine(won=False, abandoned=True)]).points[-1].rating > 1475
