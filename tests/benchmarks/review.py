@@ -40,7 +40,7 @@ def forecast_every_event(record):
         forecaster.forecast(event.t)
 
 
-def main(stored=2000):
+def main(stored=1000):
     matches = corpus_matches(SHARED)
     longest = max(matches, key=lambda match: len(match["events"]))
     records = [corpus_record(SHARED, match) for match in [*matches[::6], longest]]
