@@ -17,7 +17,8 @@ from functools import cache
 import psutil
 
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_LOWEST_PRIORITY = 19
+# Low, but not the lowest: a child starved by a busy PC could sit on the history's lock.
+NICENESS = 10
 _PR_SET_PDEATHSIG = 1
 
 
@@ -27,7 +28,7 @@ class Child:
     def __init__(self, module: str) -> None:
         flags, group = 0, None
         if sys.platform == "win32":
-            flags = subprocess.CREATE_NO_WINDOW | subprocess.IDLE_PRIORITY_CLASS
+            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         else:
             group = 0  # Ctrl+C is for the app
         self.process = subprocess.Popen(
@@ -43,7 +44,7 @@ class Child:
             if sys.platform == "win32":
                 _end_with_this_process(self.process.pid)
             else:
-                os.setpriority(os.PRIO_PROCESS, self.process.pid, _LOWEST_PRIORITY)
+                os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
 
     def suspend(self) -> None:
         self._each("suspend")

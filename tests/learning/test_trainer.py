@@ -67,7 +67,10 @@ def test_the_child_has_low_priority_and_stops_while_the_ball_is_live(trainer, ho
     until(lambda: children)
     trainer.set_ball_live(True)
     until(lambda: children[0].status() == psutil.STATUS_STOPPED)
-    assert children[0].nice() == (psutil.IDLE_PRIORITY_CLASS if sys.platform == "win32" else 19)
+    if sys.platform == "win32":
+        assert children[0].nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
+    else:
+        assert children[0].nice() >= 10
     assert trained_on(home) == 0
     trainer.finish()
     assert trained_on(home) == 1
