@@ -14,6 +14,9 @@ BIG_CHANCE = 0.4  # of a goal within `CHANCE_SECONDS`
 CHANCE_SECONDS = 3.0
 SMALLEST_SWING = 0.02
 
+# A curve's times are rounded to the millisecond, and its events' are not.
+_SAME_INSTANT = 0.001
+
 
 class Moment(Struct, frozen=True, kw_only=True):
     """`team` scored, wasted the chance or lost the player. The chances are the local side's."""
@@ -47,13 +50,14 @@ class Story:
 
     def index_at(self, t: float) -> int:
         """The forecast in force at `t`."""
-        return max(bisect_right(self._times, t) - 1, 0)
+        return max(bisect_right(self._times, t + _SAME_INSTANT) - 1, 0)
 
     def score_at(self, t: float) -> Score:
-        return next((event.score for event in reversed(self._scores) if event.t <= t), (0, 0))
+        known = (event for event in reversed(self._scores) if event.t <= t + _SAME_INSTANT)
+        return next((event.score for event in known), (0, 0))
 
     def in_overtime(self, t: float) -> bool:
-        return self.overtime_from is not None and t >= self.overtime_from
+        return self.overtime_from is not None and t + _SAME_INSTANT >= self.overtime_from
 
     def largest_swings(self, count: int = 5) -> list[Moment]:
         ranked = sorted(self.moments, key=lambda moment: -abs(moment.swing))
@@ -61,9 +65,9 @@ class Story:
 
     def _across(self, t: float) -> tuple[int, float, float]:
         """The calm forecast comes first, so that a goal keeps the credit for its build-up."""
-        index = min(bisect_left(self._times, t), len(self.curve) - 1)
-        index = max(index, self.index_at(t))
-        before = self.curve[max(bisect_left(self._times, t) - 1, 0)]
+        first = bisect_left(self._times, t - _SAME_INSTANT)
+        index = max(min(first, len(self.curve) - 1), self.index_at(t))
+        before = self.curve[max(first - 1, 0)]
         return index, before.calm_win, self.curve[index].calm_win
 
     def _goals(self) -> list[Moment]:
@@ -101,7 +105,7 @@ class Story:
                     spells[-1].append(index)
             for spell in spells:
                 start, end = self._times[spell[0]], self._times[spell[-1]] + CHANCE_SECONDS
-                if not any(start <= t <= end for t in scored):
+                if not any(start - _SAME_INSTANT <= t <= end for t in scored):
                     peak = max(spell, key=danger.__getitem__)
                     point = self.curve[peak]
                     chances.append(
@@ -123,7 +127,7 @@ class Story:
         lineups = [event for event in self.record.events if isinstance(event, Lineup)]
         for old, new in pairwise(lineups):
             for was, now in zip(old.info.players, new.info.players, strict=False):
-                if was.present and not now.present and new.t <= self._times[-1]:
+                if was.present and not now.present and new.t - _SAME_INSTANT <= self._times[-1]:
                     index, before, after = self._across(new.t)
                     departures.append(
                         Moment(

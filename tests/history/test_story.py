@@ -3,14 +3,19 @@ from pytest import approx, mark
 
 from rlprob.history.story import Story
 from rlprob.match import events as ev
+from tests.support.corpus import corpus_matches, corpus_record
 from tests.support.history_window import match, point
 
 
 @mark.parametrize("team", [0, 1])
-def test_a_goal_keeps_the_credit_for_its_build_up(team):
+@mark.parametrize("t", [10.9996, 11, 11.0004])  # the curve's times are rounded
+def test_a_goal_keeps_the_credit_for_its_build_up(team, t):
     curve = [point(9, 0.5), point(10, 0.62, calm=0.5, ours=0.7), point(11, 0.7)]
-    goal = ev.Goal(11, team, (1 - team, team), 0)
-    [moment] = Story(match(1, team=team, curve=curve, events=[goal])).moments
+    curve.append(point(20, 0.71))
+    goal = ev.Goal(t, team, (1 - team, team), 0)
+    story = Story(match(1, team=team, curve=curve, events=[goal]))
+    [moment] = story.moments
+    assert story.score_at(11) == goal.score
     assert (moment.kind, moment.index, moment.swing) == ("goal", 2, approx(0.2))
 
 
@@ -48,3 +53,11 @@ def test_a_leaver_is_a_swing():
 def test_forecasts_share_out_their_second_and_never_run_backwards():
     curve = [point(t, 0.5, played=played) for t, played in enumerate([7, 7, 8, 3, 9])]
     assert Story(match(1, curve=curve)).positions == [7, 7.5, 8, 8, 9]
+
+
+def test_every_real_goal_swings_towards_its_scorers(shared):
+    for real in list(corpus_matches(shared))[:4]:
+        story = Story(corpus_record(shared, real))
+        goals = [m for m in story.moments if m.kind == "goal" and 0.01 < m.before < 0.99]
+        assert goals
+        assert [m.swing > 0 for m in goals] == [m.team == story.record.info.team for m in goals]

@@ -199,11 +199,10 @@ class MatchTable(QTableView):
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setStretchLastSection(True)
+        header.setSectionResizeMode(Column.PLAYERS, QHeaderView.ResizeMode.Stretch)
         digit = self.fontMetrics().horizontalAdvance("0")
         for column, digits in enumerate((10, 9, 11, 6, 9, 15, 10)):
             self.setColumnWidth(column, max(digit * digits + 18, header.sectionSizeHint(column)))
-        self.setColumnWidth(Column.PLAYERS, 0)
         self.doubleClicked.connect(lambda _index: self.open_current())
 
     def selected_ids(self) -> list[str]:

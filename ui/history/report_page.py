@@ -106,7 +106,7 @@ class ReportPage(AccountPage):
                 self._averages(tr("Accuracy by phase"), phases),
                 self._averages(tr("Accuracy by mode"), report.by_mode.items()),
                 self._labels(report),
-                shares=(4, 4, 3),
+                shares=(4, 3, 3),
             ),
             label(tr(LIMITS), "muted"),
         )

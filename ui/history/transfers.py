@@ -37,7 +37,7 @@ class Transfers(QWidget):
         self.dismiss = button("", self._dismiss, "quiet")
         self.skipped = QListWidget()
         self.skipped.setWordWrap(True)
-        self.skipped.setMaximumHeight(130)
+        self.skipped.ensurePolished()
         self.banner.line.addWidget(self.progress, 1)
         self.banner.line.addWidget(self.dismiss)
         layout = QVBoxLayout(self)
@@ -186,4 +186,6 @@ class Transfers(QWidget):
         self.skipped.addItems(
             [tr("{name}: {reason}", name=one_line(s.name), reason=s.reason) for s in result.skipped]
         )
+        line = self.fontMetrics().height() + 10
+        self.skipped.setFixedHeight(line * min(len(result.skipped) + 1, 5))
         self.skipped.setVisible(bool(result.skipped))

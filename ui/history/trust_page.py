@@ -65,7 +65,7 @@ class TrustPage(AccountPage):
         if scores is None:
             text = tr(
                 "Your own calibration plot appears after your first finished match, and takes a "
-                "hundred or so to say much."
+                "hundred or so to say much. Imported replays do not count."
             )
             return Card(title, text)
         look = self.look

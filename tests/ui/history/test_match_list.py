@@ -6,6 +6,7 @@ from PySide6.QtCore import QDate, QDateTime, Qt
 
 from rlprob.history import database
 from rlprob.history.store import History
+from rlprob.ui.history.match_table import Column
 from tests.support.history_window import (
     MIDNIGHT,
     cells,
@@ -151,3 +152,13 @@ def test_a_locked_history_is_named_and_can_be_tried_again(open_window, qtbot, ho
     visible_button(window, "Try again").click()
     settle(qtbot)
     assert listed(window) == [1]
+
+
+def test_a_narrow_window_drops_the_names_until_it_is_widened(open_window, qtbot):
+    window = open_window([match(1)], language="fr")
+    table = window.page.table
+    for width, hidden in ((1300, False), (800, True), (1300, False)):
+        window.resize(width, 540)
+        settle(qtbot)
+        assert table.isColumnHidden(Column.PLAYERS) == hidden
+    assert table.horizontalScrollBar().maximum() == 0
