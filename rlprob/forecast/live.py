@@ -20,6 +20,9 @@ from rlprob.settings import Sensitivity
 # The cars need about two seconds to reach the ball.
 _STRETCHES_TO_REACH_BALL = 2
 
+# An assumption: the play that was missed could have moved the odds of a goal by this factor.
+_LATE_JOIN_DOUBT = 1.1
+
 
 class LiveForecaster:
     """`prematch`, `sensitivity` and `model` may be replaced at any moment.
@@ -76,7 +79,12 @@ class LiveForecaster:
             "short_handed": ours < theirs,
             "opponents_short_handed": ours > theirs,
         }
-        ends = [self._calm(self._race(end, edge), lead, t) for end in prematch.interval]
+        doubt = _LATE_JOIN_DOUBT if info.late_join else 1.0
+        low, high = prematch.interval
+        ends = [
+            self._calm(self._race(low, edge / doubt), lead, t),
+            self._calm(self._race(high, edge * doubt), lead, t),
+        ]
         restart = self.model.tempo.useful_seconds(state.clock, 0.0)
         return Forecast(
             t=t,

@@ -12,9 +12,9 @@ AERIAL_HEIGHT = 300.0
 KICKOFF_DEPTH = 3600.0
 
 # Hits this close in time and place are one contact. A dribble never pauses, hence the longest.
-BURST_GAP = 0.11
+BURST_GAP = 0.115
 BURST_REACH = 500.0
-LONGEST_BURST = 0.5
+LONGEST_BURST = 0.505
 
 PRESSURE_SECONDS = (5.0, 15.0)
 LONG_AGO = -1e9
