@@ -65,6 +65,9 @@ def measure(home):
     timings = {}
 
     def timed(name, act):
+        for _ in range(10):  # a player's pause, so that no step pays for the one before
+            app.processEvents()
+            time.sleep(0.01)
         wall, cpu = time.perf_counter(), time.process_time()
         window, busy = act()
         while busy():
