@@ -44,6 +44,8 @@ def main(count=400):
     print(
         f"Laplace against PyMC at 200 matches: {apart.mean():.2f} points, {apart.max():.2f} worst"
     )
+    covered = np.mean([careers.coverage(rng, x, "full", choosing=True) for x in factors])
+    print(f"Coverage when every factor matters but the comparison picks the variant: {covered:.1%}")
 
     if CORPUS.exists():
         losses = careers.duel_log_losses(map(json.loads, CORPUS.read_text("utf-8").splitlines()))

@@ -60,17 +60,21 @@ def chosen_variant(rng, x, bias=0.0, factor=None):
     return choose(compare(x, results(rng, log_odds)), len(x))
 
 
-def coverage(rng, x, variant, fresh=20):
+def coverage(rng, x, variant, choosing=False, fresh=20):
     """The share of the last matches whose true chance is inside the interval, fitted on the rest.
 
-    The coefficients are drawn from the variant's prior, and the four ratings are noisy.
+    The coefficients are drawn from the variant's prior, and the four ratings are noisy. With
+    `choosing`, the fit is of whichever variant the comparison picks.
     """
     columns = VARIANT_COLUMNS[variant]
     mean, spread = prior(x[:, :columns])
     truth = mean + spread @ rng.normal(size=columns)
     gap_error = rng.normal(0, RATING_NOISE, (len(x), 4)) @ [0.5, 0.5, -0.5, -0.5]
     log_odds = x[:, :columns] @ truth + truth[0] * gap_error
-    model = fit(variant, x[:-fresh], results(rng, log_odds[:-fresh]))
+    won = results(rng, log_odds[:-fresh])
+    if choosing:
+        variant = choose(compare(x[:-fresh], won), len(won))
+    model = fit(variant, x[:-fresh], won)
     covered = 0
     for row, true_log_odds in zip(x[-fresh:], log_odds[-fresh:], strict=True):
         _, (low, high) = predict(model, Factors(tuple(row.tolist()), RATING_NOISE**2, 0, None))
