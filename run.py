@@ -22,7 +22,7 @@ QT_PACKAGES = """
     libx11-xcb1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1
     libxcb-randr0 libxcb-render-util0 libxcb-shape0 libxcb-xkb1
 """
-TEST_PACKAGES = "xvfb xauth openbox xcompmgr xdotool x11-utils chromium"
+TEST_PACKAGES = "xvfb xauth openbox xcompmgr xdotool x11-utils x11-xserver-utils chromium"
 
 
 def is_installed(package: str) -> bool:

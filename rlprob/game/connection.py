@@ -16,7 +16,7 @@ _HOST = "127.0.0.1"
 _CONNECT_SECONDS = 0.25
 _HANDSHAKE_SECONDS = 2.0
 _EAGER_RETRY_SECONDS, _EAGER_FOR_SECONDS = 0.1, 5.0
-_QUIET_RETRY_SECONDS = 0.45
+_QUIET_RETRY_SECONDS = 0.9
 _READ_BYTES = 1 << 18
 # A larger frame costs the connection, as it cannot be skipped without being held in memory.
 _LARGEST_FRAME = 16 * MAX_MESSAGE_BYTES

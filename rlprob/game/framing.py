@@ -70,7 +70,7 @@ class Framer:
             following = data.find(_START, position + 1)
             piece = data[position:following] if following > 0 else data[position:]
             position += len(piece)
-            if unwanted(piece):
+            if unwanted(piece) and (following > 0 or piece.endswith(b"}")):
                 continue
             if len(piece) <= MAX_MESSAGE_BYTES:
                 try:

@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import itertools
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -42,8 +43,8 @@ class Recording:
         self.path = path
         self._framer = Framer()
         try:
-            with path.open("rb") as file:
-                self._head = file.read(_CHUNK_BYTES)
+            # A pipe can be read only once.
+            self._head = uuid.uuid4().bytes if path.is_fifo() else _head_of(path)
         except FileNotFoundError as error:
             raise RlprobError(f"There is no file {path}. Check the name and folder.") from error
         except OSError as error:
@@ -84,12 +85,13 @@ class Recording:
     def _chunks(self) -> Iterator[bytes]:
         with self.path.open("rb") as file:
             chunks = iter(lambda: file.read(_CHUNK_BYTES), b"")
-            if self._head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            first = next(chunks, b"")
+            if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 # What `>` writes in Windows PowerShell.
-                yield from map(str.encode, codecs.iterdecode(chunks, "utf-16", "replace"))
+                text = codecs.iterdecode(itertools.chain([first], chunks), "utf-16", "replace")
+                yield from map(str.encode, text)
             else:
-                first = next(chunks, b"").removeprefix(codecs.BOM_UTF8)
-                yield from itertools.chain([first], chunks)
+                yield from itertools.chain([first.removeprefix(codecs.BOM_UTF8)], chunks)
 
     def _lobby(self, envelope: Envelope) -> Iterator[LobbyLine]:
         try:
@@ -109,6 +111,11 @@ class Recording:
             return f"{self.path} is a replay, not a recording. Read it with `rlprob import`."
         cause = "holds no Stats API message" if self._head else "is empty"
         return f"{self.path} {cause}. Name a recording: JSON Lines or the raw bytes of the socket."
+
+
+def _head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(_CHUNK_BYTES)
 
 
 def _estimated_gap(message: Message) -> float:

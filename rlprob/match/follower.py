@@ -5,12 +5,21 @@ from collections import deque
 
 from rlprob.game import messages as wire
 from rlprob.match import events as ev
-from rlprob.match.match import Match
+from rlprob.match.match import Match, has_players_of
 from rlprob.match.play import is_unplayed
 from rlprob.match.state import MatchState
 
 _START_EVENTS = ("MatchInitialized", "CountdownBegin", "RoundStarted")
+_SIGNS_OF_PLAY = ("MatchCreated", "ClockUpdatedSeconds", "BallHit", *_START_EVENTS)
 _REMEMBERED_MATCHES = 200
+
+
+def _is_part_of(match: MatchState | None, unnamed: wire.UpdateState) -> bool:
+    """Free play has the local player too, but alone."""
+    if match is None or is_unplayed(unnamed.game) or len(unnamed.players) < 2:
+        return False
+    same_playlist = unnamed.game.playlist_id in (0, match.info.playlist)
+    return same_playlist and has_players_of(match, unnamed)
 
 
 class MatchFollower:
@@ -29,7 +38,8 @@ class MatchFollower:
         self._finished: deque[str] = deque(maxlen=_REMEMBERED_MATCHES)
         self._unfinished: MatchState | None = None
         self._starting = False
-        self._created = False
+        self._rejoining = False
+        self._borrowed_id = ""
         self._saved_replay: str | None = None
 
     @property
@@ -82,18 +92,22 @@ class MatchFollower:
             self._saved_replay = guid
             return self._close(message.t, "left")
         if name == "MatchDestroyed":
-            self._saved_replay, self._starting, self._created = None, False, False
+            self._saved_replay, self._starting, self._rejoining = None, False, False
             return self._close(message.t, "left")
         if self._saved_replay is not None:
             return []
         events: list[ev.Event] = []
+        if name in _START_EVENTS and match and match.over and not match.played:
+            # What looked like a cancelled lobby was the last match's ending under this one's id.
+            self._finished = deque((i for i in self._finished if i != guid), _REMEMBERED_MATCHES)
         if name == "MatchCreated" and match and (foreign or (match.over and not match.guid)):
             events, match = self._close(message.t, "void"), None
         if match is None or match.over or foreign:
-            self._created |= name == "MatchCreated"
+            self._rejoining |= name in _SIGNS_OF_PLAY and self._expected(guid)
             self._starting |= name in _START_EVENTS and guid not in self._finished
         # The last match's ending can carry the next match's id.
-        if match and (not foreign or name == "MatchEnded"):
+        ending = name in ("MatchEnded", "StatfeedEvent") or guid == self._borrowed_id
+        if match and (ending or not foreign):
             events += match.feed(message)
         return events
 
@@ -115,12 +129,18 @@ class MatchFollower:
             if guid:
                 running.adopt(message.t, guid)
             return running.feed(message)
-        if running and running.guid and not guid and is_unplayed(state.game):
-            return []  # the first states of a start, repeated or new, can have no id
+        if not guid:
+            # The first states of a start, repeated or new, can have no id.
+            if running and running.guid and is_unplayed(state.game):
+                return []
+            if running and running.guid and _is_part_of(running.state, state):
+                return running.feed(message)
+            if _is_part_of(self._unfinished, state):
+                return []
         last = match if match and match.state else self._previous
-        rejoining = self._expected(guid) and self._created
-        if last and last.resembles(state) and not self._starting and not rejoining:
+        if last and last.resembles(state) and not (self._expected(guid) and self._rejoining):
             # The last match's final seconds, under the next match's id or none.
+            self._borrowed_id = guid
             return running.feed(message) if running and running is last else []
         if state.game.has_winner and not self._expected(guid):
             return []
@@ -150,7 +170,7 @@ class MatchFollower:
         self._matches_seen += 1
         self._match = Match(guid, f"{self._run_id}-{self._matches_seen}", self.account, earlier)
         self._match.begun = self._starting
-        self._starting = self._created = False
+        self._starting, self._rejoining, self._borrowed_id = False, False, ""
         return self._match
 
     def _close(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:

@@ -5,11 +5,10 @@ import math
 from rlprob.game import messages as wire
 from rlprob.match import endings
 from rlprob.match import events as ev
+from rlprob.match.lineup import LineupReader
 from rlprob.match.play import Play, is_unplayed, score_of
-from rlprob.match.playlists import Rules, rules_for
-from rlprob.match.roster import Roster
+from rlprob.match.playlists import Rules
 from rlprob.match.state import MatchState
-from rlprob.match.viewer import Viewer
 
 _STATS: dict[str, ev.StatKind] = {
     "Shot": "shot",
@@ -23,6 +22,13 @@ _MAX_SAMPLES = 4 * 3600
 _CROSSBAR_BURST_SECONDS = 0.5
 
 
+def has_players_of(match: MatchState, state: wire.UpdateState) -> bool:
+    """Whether most of the people in `state` were in `match`."""
+    known = {player.id for player in match.info.players}
+    people = [row.primary_id in known for row in state.players if "Unknown|" not in row.primary_id]
+    return 2 * sum(people) > len(people)
+
+
 class Match:
     """Silent until a state shows a standard match; its first event is then a `Lineup`.
 
@@ -33,20 +39,16 @@ class Match:
         self, guid: str, fallback_id: str, account: str, earlier: MatchState | None = None
     ) -> None:
         self.guid = guid
-        self.account = account
         self.no_number: str | None = None
         self.begun = False
         self.samples: list[ev.Sample] = []
         self._fallback_id = fallback_id
         self._earlier = earlier
-        known = earlier.info if earlier else None
-        self._roster = Roster(known.players if known else ())
-        self._viewer = Viewer(known)
-        self._playlist = known.playlist if known else None
+        self._lineup = LineupReader(account, earlier.info if earlier else None)
+        self._roster = self._lineup.roster
         self._rules: Rules | None = None
-        self._side_size = ev.TEAM_SIZE[known.mode] if known else 0
-        self._late = known.late_join if known else False
         self._play: Play | None = None
+        self._waiting_state: wire.UpdateState | None = None
         self._named_winner: int | None = None
         self._crossbar_at = -math.inf
 
@@ -58,15 +60,22 @@ class Match:
     def over(self) -> bool:
         return self._play is not None and self._play.state.result is not None
 
+    @property
+    def played(self) -> bool:
+        return self._play is not None and self._play.played
+
     def feed(self, message: wire.Message) -> list[ev.Event]:
         if self.over:
             return []
         if isinstance(message.data, wire.UpdateState):
             self._observe(message.t, message.data)
-        elif self._play:
-            self._react(self._play, message)
-        elif message.event in ("CountdownBegin", "RoundStarted", "BallHit"):
+            return self._take_events()
+        if not self.begun and message.event in ("CountdownBegin", "RoundStarted", "BallHit"):
             self.begun = True
+            if self._waiting_state and not self._play:
+                self._observe(message.t, self._waiting_state)
+        if self._play:
+            self._react(self._play, message)
         return self._take_events()
 
     def end(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:
@@ -83,14 +92,12 @@ class Match:
 
     def resembles(self, state: wire.UpdateState) -> bool:
         """Whether `state` shows this match, whatever id it carries."""
-        ours, game = self.state, state.game
-        if ours is None or is_unplayed(game) or score_of(game) != ours.score:
+        ours, game, score = self.state, state.game, score_of(state.game)
+        if ours is None or score is None or is_unplayed(game):
             return False
-        known = {player.id for player in ours.info.players}
-        return (abs(game.time_seconds - ours.clock) <= 2 or game.time_seconds == 0) and all(
-            row.primary_id in known or row.primary_id.startswith("Unknown|")
-            for row in state.players
-        )
+        gained = (score[0] - ours.score[0], score[1] - ours.score[1])
+        same_clock = abs(game.time_seconds - ours.clock) <= 2 or game.time_seconds == 0
+        return gained in ((0, 0), (1, 0), (0, 1)) and same_clock and has_players_of(ours, state)
 
     def _take_events(self) -> list[ev.Event]:
         if not self._play or not self._play.events:
@@ -105,16 +112,12 @@ class Match:
             return
         # Players leave once the winner is known; that is no part of the match.
         settled = play is not None and (game.has_winner or self._named_winner is not None)
-        if not settled:
-            changed = self._roster.update(state.players)
-            if changed:
-                self._viewer.roster_changed()
-            changed |= self._viewer.vote(state, self._roster)
-            if game.playlist_id and game.playlist_id != self._playlist:
-                self._playlist, changed = game.playlist_id, True
-            if play is None or changed:
-                play = self._take_stock(t, game, score)
+        # After a repeated start the roster fills again from nothing.
+        refilling = play and play.repeating_start and self._roster.differs_from(state.players)
+        if not settled and not refilling and (self._lineup.read(state) or play is None):
+            play = self._take_stock(t, game, score)
         if play is None:
+            self._waiting_state = state
             return
         if settled or game.has_winner:
             self._observe_ending(play, t, game, score)
@@ -122,32 +125,30 @@ class Match:
         was_played = play.played
         play.observe(t, game, score)
         if not was_played and any(isinstance(event, ev.Board) for event in play.events):
-            self._late = game.time_seconds < ev.REGULATION_SECONDS and not play.kicked_off
+            self._lineup.late = game.time_seconds < ev.REGULATION_SECONDS and not play.kicked_off
             self._announce(play, t)
+        self._roster.locked |= play.played
         if play.state.phase == "live":
             self._sample(t, game)
 
     def _take_stock(self, t: float, game: wire.GameRow, score: ev.Score) -> Play | None:
         """Decide whether the match gets a number, and announce who is in it."""
         self.begun = self.begun or not is_unplayed(game)
-        if game.playlist_id == 0 and self._playlist is None and not self.begun:
+        if game.playlist_id == 0 and self._lineup.playlist is None and not self.begun:
             return None
-        rules = rules_for(self._playlist, game.arena)
-        if isinstance(rules, Rules) and rules.mode is None and not self._roster.locked:
-            if self._roster.largest_side() > len(ev.MODES):
-                rules = "4v4"
-            elif not self._roster.has_two_sides() and not self._play:
-                self.no_number = "free_play" if self.begun and not self.guid else None
-                return None
+        rules = self._lineup.rules(game.arena)
         if isinstance(rules, str):
             self.no_number, self._play = rules, None
+            return None
+        if rules.mode is None and not self._roster.has_two_sides() and not self._play:
+            self.no_number = "free_play" if self.begun and not self.guid else None
             return None
         self.no_number, self._rules = None, rules
         if self._play:
             self._announce(self._play, t)
         elif self._roster.players and (self.guid or self.begun):
             if self._earlier is None:
-                self._late = not is_unplayed(game)
+                self._lineup.late = not is_unplayed(game)
             info = self._info(rules)
             self._play = Play(self._earlier or MatchState(info))
             self._play.emit(ev.Lineup(t, info))
@@ -155,20 +156,7 @@ class Match:
         return self._play
 
     def _info(self, rules: Rules) -> ev.MatchInfo:
-        seat, team, spectating = self._viewer.verdict(self._roster.players, self.account)
-        size = min(self._side_size or self._roster.largest_side() or 1, len(ev.MODES))
-        return ev.MatchInfo(
-            id=self.guid or self._fallback_id,
-            mode=rules.mode or ev.MODES[size - 1],
-            playlist=self._playlist,
-            ranked=rules.kind == "ranked",
-            players=self._roster.players,
-            team=team,
-            local_seat=seat,
-            spectating=spectating,
-            late_join=self._late,
-            assumes_standard_rules=rules.kind == "private",
-        )
+        return self._lineup.info(self.guid or self._fallback_id, rules)
 
     def _announce(self, play: Play, t: float) -> None:
         if self._rules and (info := self._info(self._rules)) != play.state.info:
@@ -176,6 +164,8 @@ class Match:
 
     def _observe_ending(self, play: Play, t: float, game: wire.GameRow, score: ev.Score) -> None:
         """Only the last goal and the winner still count; `MatchEnded` can be lost in a drop."""
+        if game.overtime and not play.state.overtime:
+            play.emit(ev.Clock(t, game.time_seconds, overtime=True))
         if sum(score) > sum(play.state.score):
             play.set_score(t, score)
         named = [team.team_num for team in game.teams if team.name == game.winner]
@@ -199,11 +189,13 @@ class Match:
         match message.event:
             case "MatchCreated" | "MatchInitialized":
                 play.repeating_start = play.state.phase != "prematch"
+            case "PlayerLeft":
+                play.repeating_start = False
             case "CountdownBegin":
                 play.countdown(t)
             case "RoundStarted":
                 play.kickoff(t)
-                self._lock_roster(play, t)
+                self._settle_lineup(play, t)
             case "GoalReplayStart" | "ReplayPlaybackStart":
                 play.start_replay(t)
             case "MatchPaused":
@@ -224,21 +216,20 @@ class Match:
                     self._stat(play, t, "crossbar", data.ball_last_touch.player)
                 self._crossbar_at = t
             case wire.MatchEnded():
+                if self._named_winner is None:
+                    play.believe_zero(t, at_once=False)
                 self._named_winner = data.winner_team_num
                 self._end(play, t, "void")
 
-    def _lock_roster(self, play: Play, t: float) -> None:
-        """Events are about to name seats. The mode counts only those who were there in play."""
-        self._roster.locked = True
-        if (size := self._roster.largest_side()) > self._side_size:
-            self._side_size = size
+    def _settle_lineup(self, play: Play, t: float) -> None:
+        if self._lineup.settle():
             self._announce(play, t)
 
     def _hit(self, play: Play, t: float, hit: wire.BallHit) -> None:
         players = [player for ref in hit.players if (player := self._roster.find(ref))]
         if not players or not play.accepts_touch(t):
             return
-        self._lock_roster(play, t)
+        self._settle_lineup(play, t)
         ball, first = hit.ball, players[0]
         play.emit(
             ev.Touch(
@@ -256,11 +247,15 @@ class Match:
 
     def _statfeed(self, play: Play, t: float, feed: wire.Statfeed) -> None:
         if feed.event_name == "Win" and feed.main_target.team_num in (0, 1):
+            if self._named_winner is None:
+                play.believe_zero(t)
             self._named_winner = feed.main_target.team_num
         elif feed.event_name == "Goal":
             self._note_scorer(play, feed.main_target)
-        elif feed.event_name in _STATS and play.state.phase in ("live", "goal"):
-            self._stat(play, t, _STATS[feed.event_name], feed.main_target, feed.secondary_target)
+        elif kind := _STATS.get(feed.event_name):
+            play.notice_play(t)
+            if play.state.phase in ("live", "goal"):
+                self._stat(play, t, kind, feed.main_target, feed.secondary_target)
 
     def _note_scorer(self, play: Play, scorer: wire.Ref) -> None:
         if play.state.phase == "live":
@@ -279,5 +274,5 @@ class Match:
         state, named = play.state, self._named_winner
         if play.scorer and play.scorer.team == named and state.lead == 0:
             play.goal(t, named)  # at a low state rate, the ending can outrun the winning goal
-        winner, ending = endings.judge(state, named, played=play.played, otherwise=otherwise)
+        winner, ending = endings.judge(play, named, otherwise)
         play.emit(ev.Ended(t, state.score, winner, ending, self._roster.totals()))

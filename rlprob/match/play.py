@@ -10,6 +10,8 @@ UNTOUCHED = 255
 # The cars are released 4 s after a countdown begins.
 _COUNTDOWN_SECONDS = 3.5
 _LONGEST_CLOCK = 3600
+# The 0 that closes a match comes within 7 ms of `MatchEnded`.
+_CLOSING_ZERO_SECONDS = 0.1
 
 
 def score_of(game: GameRow) -> ev.Score | None:
@@ -18,7 +20,8 @@ def score_of(game: GameRow) -> ev.Score | None:
 
 
 def is_unplayed(game: GameRow) -> bool:
-    return game.time_seconds >= ev.REGULATION_SECONDS and score_of(game) == (0, 0)
+    full_clock = game.time_seconds >= ev.REGULATION_SECONDS and not game.overtime
+    return full_clock and score_of(game) == (0, 0)
 
 
 class Play:
@@ -35,7 +38,15 @@ class Play:
         self._ball_team = UNTOUCHED
         self._countdown_at = -math.inf
         self._clock_when_stopped = state.clock
-        self._sudden_zero = False
+        self._repeated_countdown_at = math.inf
+        self._last_goal_clock = math.inf
+        # The game sends a clock of 0 just before every ending, forfeits and overtime included.
+        self._sudden_zero_at: float | None = None
+        self._zero_in_state = False
+
+    @property
+    def goal_at_zero(self) -> bool:
+        return self.state.clock == 0 and self._last_goal_clock <= 1
 
     def emit(self, event: ev.Event) -> None:
         if self.state.phase == "live":
@@ -59,42 +70,57 @@ class Play:
         state = self.state
         if self.played and state.clock < ev.REGULATION_SECONDS - 1 and is_unplayed(game):
             return  # part of a repeated start
-        self.repeating_start = False
-        if game.time_seconds != state.clock or game.overtime != state.overtime:
+        if self._sudden_zero_at is not None and game.time_seconds == 0:
+            self._zero_in_state = True
+            self.believe_zero(t, at_once=score != state.score)
+        elif game.time_seconds != state.clock or game.overtime != state.overtime:
             if not self.played and not self.kicked_off and abs(game.time_seconds - state.clock) > 5:
                 self.join(t, game, score)
                 return
-            if self._sudden_zero and game.time_seconds == 0:
-                self._sudden_zero = False  # believed if the next state says so too
-            else:
-                self._set_clock(t, game.time_seconds, game.overtime, may_resume=not game.replay)
+            self._set_clock(t, game.time_seconds, game.overtime, may_resume=not game.replay)
         if score != state.score:
             self.set_score(t, score)
         if game.replay:
             self.start_replay(t)
         elif game.ball.team_num == UNTOUCHED != self._ball_team and state.phase != "countdown":
+            self.repeating_start = False
             self.countdown(t)  # its own event was lost in a drop
         self._ball_team = game.ball.team_num
 
     def tick(self, t: float, seconds: int, overtime: bool) -> None:
         if seconds == 0 and self.state.clock > 1:
-            # The game sends 0 just before every ending, forfeits and overtime included.
-            self._sudden_zero = True
+            self.believe_zero(t)
+            if self.state.clock and self._sudden_zero_at is None:
+                self._sudden_zero_at = t
         elif seconds != ev.REGULATION_SECONDS or overtime:
             self._set_clock(t, seconds, overtime, may_resume=True)
 
+    def believe_zero(self, t: float, *, at_once: bool = True) -> None:
+        """A sudden 0 was real if a state showed it too, and the match then went on."""
+        if self._sudden_zero_at is None or not self._zero_in_state or not self.played:
+            return
+        if at_once or t - self._sudden_zero_at > _CLOSING_ZERO_SECONDS:
+            self._set_clock(t, 0, self.state.overtime, may_resume=False)
+
     def countdown(self, t: float) -> None:
         state = self.state
-        if self.repeating_start or (state.phase == "countdown" and not self._level_at_zero()):
+        if self.repeating_start:
+            self._repeated_countdown_at = t
+            return
+        self.believe_zero(t)
+        if state.phase == "countdown" and not self._level_at_zero():
             return
         self._countdown_at, self.scorer = t, None
         self._ball_team = UNTOUCHED
         self.emit(ev.Countdown(t, state.overtime or self._level_at_zero()))
 
     def kickoff(self, t: float) -> None:
-        waiting = self.state.phase in ("prematch", "countdown")
-        if waiting or (self.state.phase != "live" and not self.repeating_start):
-            self.kicked_off, self.scorer = True, None
+        phase = self.state.phase
+        if phase in ("goal", "replay") and t - self._repeated_countdown_at > _COUNTDOWN_SECONDS:
+            self.repeating_start = False  # that countdown was the real one after all
+            self.countdown(t)
+        if phase in ("prematch", "countdown") or (phase != "live" and not self.repeating_start):
+            self.kicked_off, self.scorer, self._repeated_countdown_at = True, None, math.inf
             self.emit(ev.Kickoff(t))
 
     def start_replay(self, t: float) -> None:
@@ -111,20 +137,22 @@ class Play:
         if self.state.phase == "paused":
             self.emit(ev.Resumed(t))
 
-    def accepts_touch(self, t: float) -> bool:
-        """The game sends hits in replays too, with nothing to mark them."""
+    def notice_play(self, t: float) -> None:
+        """Something happened on the pitch: play is on, unless a goal has stopped it."""
         phase = self.state.phase
         kickoff_was_lost = (
             phase in ("prematch", "countdown") and t - self._countdown_at > _COUNTDOWN_SECONDS
         )
         if kickoff_was_lost or phase == "paused":
             self.emit(ev.Resumed(t))
+
+    def accepts_touch(self, t: float) -> bool:
+        """The game sends hits in replays too, with nothing to mark them."""
+        self.notice_play(t)
         if self.state.phase != "live":
             return False
-        self.played = True
-        self.repeating_start = False
-        if self._sudden_zero:
-            self._set_clock(t, 0, self.state.overtime, may_resume=False)
+        self.played, self.repeating_start = True, False
+        self.believe_zero(t)
         return True
 
     def _level_at_zero(self) -> bool:
@@ -146,7 +174,7 @@ class Play:
             return
         if overtime and not state.overtime:
             self._clock_when_stopped = 0
-        self._sudden_zero = False
+        self._sudden_zero_at, self._zero_in_state, self.repeating_start = None, False, False
         self.emit(ev.Clock(t, seconds, overtime))
         # One tick can trail a goal; more mean that the kickoff was lost in a drop.
         running = abs(seconds - self._clock_when_stopped) > (state.phase != "prematch")
@@ -165,5 +193,6 @@ class Play:
     def goal(self, t: float, team: int) -> None:
         blue, orange = self.state.score
         scorer = self.scorer.seat if self.scorer and self.scorer.team == team else None
-        self.played, self.scorer = True, None
+        self.played, self.scorer, self.repeating_start = True, None, False
+        self._last_goal_clock, self._repeated_countdown_at = self.state.clock, math.inf
         self.emit(ev.Goal(t, team, (blue + 1 - team, orange + team), scorer))

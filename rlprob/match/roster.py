@@ -25,6 +25,10 @@ def _keys(identities: Iterable[tuple[str, str]]) -> list[_Key]:
     return keys
 
 
+def _signature(rows: list[PlayerRow]) -> list[tuple[str, str, int, int]]:
+    return [(row.primary_id, row.name, row.team_num, row.shortcut) for row in rows]
+
+
 class Roster:
     """Until it is `locked`, whoever leaves is forgotten and seats may be dealt again."""
 
@@ -36,9 +40,12 @@ class Roster:
         self._seats: list[int | None] = []
         self._totals: dict[int, Totals] = {}
 
+    def differs_from(self, rows: list[PlayerRow]) -> bool:
+        return _signature(rows) != self._signature
+
     def update(self, rows: list[PlayerRow]) -> bool:
         """Take a state's players; true if anyone came, went or moved."""
-        signature = [(row.primary_id, row.name, row.team_num, row.shortcut) for row in rows]
+        signature = _signature(rows)
         if signature == self._signature:
             self._rows = rows
             return False
@@ -84,9 +91,10 @@ class Roster:
                 best, best_agreement = seat, agreement
         return None if best is None else self.players[best]
 
-    def largest_side(self) -> int:
+    def side_sizes(self) -> tuple[int, int]:
+        """The smaller side's headcount, then the larger's."""
         sides = Counter(player.team for player in self.players if player.present)
-        return max(sides.values(), default=0)
+        return min(sides[0], sides[1]), max(sides[0], sides[1])
 
     def has_two_sides(self) -> bool:
         return len({player.team for player in self.players}) == 2

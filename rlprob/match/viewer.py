@@ -56,9 +56,11 @@ class Viewer:
         followed = roster.find(target) if target and target.team_num in (0, 1) else None
         if followed and not followed.bot and teams <= {followed.team}:
             return _Guess(followed.id)
-        if not teams or self._guess.player_id is not None:
+        if not teams:
             return None
         team = teams.pop()
+        if any(p.id == self._guess.player_id and p.team == team for p in roster.players):
+            return None
         people = [p for p in roster.players if p.present and p.team == team and not p.bot]
         return _Guess(people[0].id) if len(people) == 1 else _Guess(team=team)
 

@@ -50,6 +50,7 @@ class FollowedMatch:
         self.latest: Forecast | None = None
         self._earlier_samples: list[ev.Sample] = []
         self._before_goal: float | None = None
+        self._kickoff_info: ev.MatchInfo | None = None
         self._forecaster = LiveForecaster(first.info, Prematch(0.5, (0.5, 0.5)), sensitivity)
 
     @property
@@ -84,7 +85,7 @@ class FollowedMatch:
             return
         known = self.briefing = replace(self.briefing, **facts)
         self._forecaster.prematch = forecast_prematch(
-            self.info, self.lobby, known.past, known.prematch_model
+            self._kickoff_info or self.info, self.lobby, known.past, known.prematch_model
         )
         if known.live_model is not None:
             self._forecaster.model = known.live_model
@@ -100,13 +101,15 @@ class FollowedMatch:
         self.brief(**facts_of(record.lobby, record.info.players))
 
     def apply(self, event: ev.Event) -> None:
-        side = self.info.team
+        before = self.info
         self._forecaster.apply(event)
         if len(self.events) < MAX_KEPT or isinstance(event, ev.Ended):
             self.events.append(event)
         match event:
             case ev.Lineup():
-                if self.info.team != side:
+                if _viewpoint(self.info) != _viewpoint(before):
+                    self._kickoff_info = None
+                if self.info.team != before.team:
                     self.curve, self.latest = [_mirrored(point) for point in self.curve], None
                 self.brief()
             case ev.Goal():
@@ -115,6 +118,9 @@ class FollowedMatch:
                 self._before_goal = self.latest.calm_win if self.latest else None
             case ev.Kickoff() | ev.Resumed():
                 self.swing = None
+                # Who comes, goes or changes sides from now on does not rewrite the pre-match.
+                if self._kickoff_info is None and _is_full(before) and not before.late_join:
+                    self._kickoff_info = before
 
     def forecast(self, t: float) -> Forecast:
         """Make the forecast for now, and remember it as shown."""
@@ -143,6 +149,14 @@ class FollowedMatch:
     def _played(self) -> int:
         state = self.state
         return max(ev.REGULATION_SECONDS + (state.clock if state.overtime else -state.clock), 0)
+
+
+def _viewpoint(info: ev.MatchInfo) -> object:
+    return info.mode, info.team, info.local_seat
+
+
+def _is_full(info: ev.MatchInfo) -> bool:
+    return info.headcount(0) == info.headcount(1) == ev.TEAM_SIZE[info.mode]
 
 
 def _mirrored(p: CurvePoint) -> CurvePoint:

@@ -110,7 +110,14 @@ class Keeper:
             if self._display.snapshot.result == record.result:
                 self._display.show(card=card)
 
+        def prepare_report(history: "History") -> None:
+            from rlprob.review.derived import digests_of
+
+            if history.has(record.info.id):
+                digests_of(history, [record.info.id])
+
         self._archive.ask(job, then)
+        self._archive.ask(prepare_report, lambda _: None)
 
     def refresh_session(self) -> None:
         account, own_mmr = self.account, dict(self.own_mmr)

@@ -53,7 +53,7 @@ class LiveFeed:
         pipeline = conductor.pipeline = Pipeline(
             "live",
             uuid.uuid4().hex[:16].upper(),
-            lambda t: time.time() - (self._now() - t),
+            lambda _: time.time(),
             conductor.scout.brief,
             conductor.sensitivity,
         )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from rlprob.game.recordings import LOBBY_EVENT, LobbyLine, recording_line
@@ -100,3 +102,9 @@ def test_a_corrupt_history_is_named_and_left_alone(recording, home):
     assert str(home.database) in run.stderr
     assert '"result"' in run.stdout
     assert home.database.read_bytes() == b"not a database" * 100
+
+
+@pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="needs /dev/stdin")
+def test_a_recording_can_come_through_a_pipe(recording):
+    piped = rlprob("play", "/dev/stdin", input=recording.read_text(encoding="utf-8"))
+    assert piped.stdout == rlprob("play", recording).stdout != ""

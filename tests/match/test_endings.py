@@ -119,3 +119,38 @@ def test_the_result_keeps_a_leavers_totals():
     story.leave(story.orange[0])
     (end,) = story.finish(0).of(ev.Ended)
     assert [totals.goals for totals in end.totals] == [0, 0, 1, 0]
+
+
+def test_a_cancelled_lobbys_closing_zero_does_not_make_it_played():
+    story = Story()
+    story.create()
+    story.tick(0)
+    assert story.finish(0).results() == [((0, 0), None, "void")]
+
+
+def test_a_jump_to_zero_is_believed_when_the_match_goes_on_after_it():
+    story = Story().start().score_for(0).run_to(280)
+    story.tick(0)
+    assert story.finish(0).results() == [((1, 0), 0, "played")]
+
+
+def test_leaving_between_the_release_and_the_first_touch_is_leaving():
+    story = Story()
+    story.create()
+    story.release()
+    story.destroy()
+    assert story.results() == [((0, 0), None, "left")]
+
+
+def test_an_overtime_first_seen_with_its_winner_was_played():
+    story = Story().start().run_to(200)
+    story.overtime, story.clock, story.score, story.winner = True, 20, [0, 1], 1
+    story.state()
+    assert story.results() == [((0, 1), 1, "played")]
+
+
+def test_a_goalless_overtime_past_five_minutes_is_no_fresh_match():
+    story = Story()
+    story.overtime, story.clock = True, 310
+    story.state()
+    assert story.finish(1).results() == [((0, 0), 1, "forfeit")]

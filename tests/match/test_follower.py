@@ -120,6 +120,55 @@ def test_a_state_that_trails_leaving_is_no_rejoin():
     assert isinstance(story.follow()[-1], ev.Ended)
 
 
+def test_the_winning_goal_under_the_next_matchs_id_belongs_to_the_last_match():
+    first = Story().start().into_overtime().run_to(20)
+    first.guid = OTHER_GUID
+    first.goal(first.orange[0])
+    first.finish(1)
+    second = won(Story(guid=OTHER_GUID, after=first)).finish(0)
+    assert second.results() == [((0, 1), 1, "played"), ((1, 0), 0, "played")]
+
+
+def test_the_last_matchs_final_state_after_the_next_countdown_is_ignored():
+    first = won(Story())
+    first.end(0)
+    first.guid = OTHER_GUID
+    for event in ("MatchCreated", "MatchInitialized", "CountdownBegin"):
+        first.send(event)
+    first.state(bHasWinner=False)
+    second = Story(guid=OTHER_GUID, after=first).start()
+    assert [board.score for board in second.of(ev.Board)] == [(0, 0), (0, 0)]
+
+
+def test_a_stray_ending_before_kickoff_does_not_cost_the_match():
+    story = Story()
+    story.create()
+    story.send("MatchEnded", WinnerTeamNum=1)
+    assert won(story).finish(0).results()[-1] == ((1, 0), 0, "played")
+
+
+@pytest.mark.parametrize("left", [False, True])
+def test_a_state_with_no_id_after_a_gap_does_not_split_the_match(left):
+    story = Story().start().run_to(200)
+    if left:
+        story.destroy()
+    story.guid, story.clock, story.score = "", 190, [1, 0]
+    story.state()
+    story.guid = GUID
+    story.create()
+    story.run_to(0).finish(0)
+    assert story.results() == [((0, 0), None, "left")] * left + [((1, 0), 0, "played")]
+    assert ids(story) == [GUID]
+
+
+def test_a_match_with_no_id_is_followed_from_its_countdown():
+    story = Story(guid="", playlist=None)
+    story.create()
+    story.send("CountdownBegin")
+    assert len(story.kick_off().of(ev.Touch)) == 1
+    assert not story.info().late_join
+
+
 def start_again(sent, index, depth):
     """The match-start events that follow a drop, from the barest to the fullest form."""
     t, _, payload = sent[index - 1]
@@ -134,7 +183,12 @@ def start_again(sent, index, depth):
         ("CountdownBegin", named),
         ("RoundStarted", named),
     ]
-    again = [full[2:3], [full[2], full[4]], full[:6], full][depth]
+    last = [data for _, event, data in sent[: index + 1] if event == "UpdateState"][-1:]
+    filling = [
+        ("UpdateState", data | {"Players": data["Players"][:n]}) for data in last for n in (1, 6)
+    ]
+    interleaved = [full[2], *filling, full[4], *filling[1:], full[5]]
+    again = [full[2:3], [full[2], full[4]], full[:6], full, interleaved][depth]
     return sent[:index] + [(t, event, data) for event, data in again] + sent[index:]
 
 
@@ -144,7 +198,7 @@ def what_counts(sent):
     return [e for e in events if isinstance(e, ev.Touch | ev.Goal | ev.Clock | ev.Stat | ev.Ended)]
 
 
-@pytest.mark.parametrize("depth", range(4))
+@pytest.mark.parametrize("depth", range(5))
 def test_reconnecting_between_any_two_messages_changes_nothing(depth):
     story = Story()
     story.start().run_to(298).score_for(0)

@@ -128,3 +128,29 @@ def test_endless_new_players_do_not_grow_the_roster():
         story.drivers[-1] = Driver("New", f"Steam|9{n}|0", 1)
         story.state()
     assert len(story.info().players) == MAX_SEATS
+
+
+def test_a_bot_that_overlaps_with_a_leaver_does_not_change_the_mode():
+    story = Story(playlist=None).start()
+    story.drivers.append(Driver("Bot", "Unknown|0|0", 1, 7))
+    story.state()
+    story.hit(story.blue[0])
+    assert story.info().mode == "2v2"
+
+
+def test_a_leaver_is_remembered_although_no_touch_was_seen():
+    story = Story(side=1)
+    story.clock = 200
+    story.state()
+    story.leave(story.me)
+    assert (story.info().team, len(story.info().players)) == (1, 4)
+
+
+def test_car_fields_outvote_a_camera_that_began_on_an_opponent():
+    story = Story(1, side=1)
+    story.state(Target=story.blue[0].ref)
+    for row in story.sent[-1][2]["Players"]:
+        row.pop("bHasCar", None)
+    for _ in range(3):
+        story.state(Target=None)
+    assert [lineup.info.team for lineup in story.of(ev.Lineup)] == [0, 1]

@@ -52,3 +52,12 @@ def test_a_bad_state_does_not_make_the_good_one_after_it_stale():
     good = tcp_bytes(story.sent)
     bad = good.replace(b'Boost\\":33', b'Boost\\":[]')
     assert (len(intake.read(bad + good, 0)), intake.framer.skipped) == (1, 1)
+
+
+@pytest.mark.parametrize("overhang", range(1, 9))
+def test_the_start_of_an_event_is_never_dropped_with_a_stale_state(overhang):
+    story, intake = Story(), Intake()
+    story.state()
+    state, ended = tcp_bytes(story.sent), frame("MatchEnded", {"WinnerTeamNum": 0})
+    reads = (state + state[:overhang], state[overhang:] + ended[:overhang], ended[overhang:])
+    assert [m.event for chunk in reads for m in intake.read(chunk, 0)][-1] == "MatchEnded"

@@ -3,6 +3,7 @@ import pytest
 from rlprob.forecast.types import Forecast
 from rlprob.game.recordings import read_recording
 from rlprob.match import events as ev
+from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
 from rlprob.runtime.pipeline import Pipeline, records_from
 from tests.support.corpus import corpus_matches, corpus_messages, recording_tool
 from tests.support.story import Story
@@ -61,6 +62,19 @@ def test_the_curve_is_from_our_side_even_before_we_knew_which_it_was():
     (record,) = records_from(decode(story.finish(0).sent), started_at=START)
     assert record.info.team == 1
     assert all(point.win < 0.2 for point in record.curve)
+
+
+def test_a_change_of_sides_after_kickoff_does_not_rewrite_the_prematch():
+    story = Story(playlist=6).start()
+    story.blue[1].team, story.orange[1].team = 1, 0
+    story.state()
+    rated = {
+        seat: PlayerStats(status="found", fetched_at=START, playlists={11: PlaylistStats(mmr=mmr)})
+        for seat, mmr in enumerate((1100, 1100, 1000, 1000))
+    }
+    lobby = Lobby(started_at=START, stats=rated)
+    (record,) = records_from(decode(story.finish(0).sent), started_at=START, lobby=lobby)
+    assert record.prematch.win == pytest.approx(0.673, abs=0.002)
 
 
 def test_a_rejoin_makes_one_record_of_the_whole_match():
