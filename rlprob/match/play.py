@@ -70,6 +70,8 @@ class Play:
         state = self.state
         if self.played and state.clock < ev.REGULATION_SECONDS - 1 and is_unplayed(game):
             return  # part of a repeated start
+        if score == state.score:
+            self._notice_countdown(t, game)
         if self._sudden_zero_at is not None and game.time_seconds == 0:
             self._zero_in_state = True
             self.believe_zero(t, at_once=score != state.score)
@@ -82,10 +84,15 @@ class Play:
             self.set_score(t, score)
         if game.replay:
             self.start_replay(t)
-        elif game.ball.team_num == UNTOUCHED != self._ball_team and state.phase != "countdown":
-            self.repeating_start = False
-            self.countdown(t)  # its own event was lost in a drop
+        self._notice_countdown(t, game)
         self._ball_team = game.ball.team_num
+
+    def _notice_countdown(self, t: float, game: GameRow) -> None:
+        """A ball that is untouched again shows a countdown whose event was lost in a drop."""
+        reset = game.ball.team_num == UNTOUCHED != self._ball_team
+        if reset and not game.replay and self.state.phase != "countdown":
+            self.repeating_start = False
+            self.countdown(t)
 
     def tick(self, t: float, seconds: int, overtime: bool) -> None:
         if seconds == 0 and self.state.clock > 1:

@@ -171,7 +171,7 @@ def test_a_match_with_no_id_is_followed_from_its_countdown():
 
 def start_again(sent, index, depth):
     """The match-start events that follow a drop, from the barest to the fullest form."""
-    t, _, payload = sent[index - 1]
+    t, _, payload = sent[min(index, len(sent) - 1)]
     named, unnamed = {"MatchGuid": payload["MatchGuid"]}, {"MatchGuid": ""}
     empty = next(data for _, event, data in sent if event == "UpdateState") | {"Players": []}
     full = [
