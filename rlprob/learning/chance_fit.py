@@ -23,7 +23,7 @@ from rlprob.learning.chance_rows import HINT_COUNT, Rows
 OUTPUTS = 2 * STRETCHES
 BATCH = 512
 LEARNING_RATE = 0.012
-WEIGHT_DECAY = 0.17
+WEIGHT_DECAY = 0.19
 GROUP_LASSO = 0.33
 HINT_WEIGHT = 0.6
 
@@ -42,7 +42,7 @@ _PERSONAL_BIAS_SPREAD = 0.15
 @dataclass(frozen=True)
 class Recipe:
     members: int = 4
-    widths: tuple[int, ...] = (64, 48)
+    widths: tuple[int, ...] = (64, 64, 48)
     steps: int = 6000
 
 

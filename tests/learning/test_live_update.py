@@ -72,7 +72,7 @@ def test_a_player_whose_goals_come_differently_gets_their_own_chances(home, reco
         own = after(hit, lineup("1v1"), model=load_live_model(home, ACCOUNT))
         return own.chance_3s[0] / after(hit, lineup("1v1")).chance_3s[0]
 
-    assert lift(3500) > max(lift(1500), 1)
+    assert lift(3500) > 1.25 * lift(1500)
 
 
 def test_nothing_is_adopted_from_matches_like_those_already_known():
