@@ -62,12 +62,13 @@ def write_portable(program: Path, out: Path) -> None:
 
 
 def write_setup(program: Path, out: Path, compressor: str) -> None:
+    launchers.compile_plugin(program.parent)
     values = {
         "VERSION": VERSION,
         "VERSION_NUMBERS": ".".join(launchers.version_numbers()),
         "PROGRAM": program,
         "KILOBYTES": _size(program) // 1024,
-        "RUNNING_DLL": launchers.compile_running_dll(program.parent),
+        "PLUGINS": program.parent,
         "ICON": launchers.ICON,
         "COMPRESSOR": compressor,
         "OUT": out,

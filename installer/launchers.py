@@ -1,4 +1,4 @@
-"""Compiling the two launchers, and the installer's DLL that closes a running copy."""
+"""Compiling the two launchers, and the installer's plug-in that closes a running copy."""
 
 import re
 from pathlib import Path
@@ -35,6 +35,5 @@ def compile_launchers(program: Path, scratch: Path) -> None:
     run(*common, "-mwindows", "-DWINDOWED", "-o", program / "rlprob.exe")
 
 
-def compile_running_dll(scratch: Path) -> Path:
-    run(GCC, *_OPTIONS, "-shared", _SOURCES / "running.c", "-o", scratch / "running.dll")
-    return scratch / "running.dll"
+def compile_plugin(folder: Path) -> None:
+    run(GCC, *_OPTIONS, "-shared", _SOURCES / "running.c", "-o", folder / "running.dll")

@@ -1,5 +1,5 @@
 ; The per-user installer. build.py defines VERSION, VERSION_NUMBERS, PROGRAM (the folder to
-; install), KILOBYTES, RUNNING_DLL, ICON, COMPRESSOR and OUT.
+; install), KILOBYTES, PLUGINS, ICON, COMPRESSOR and OUT.
 
 Target amd64-unicode
 SetCompressor /SOLID ${COMPRESSOR}
@@ -7,6 +7,7 @@ RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off
 
+!addplugindir "${PLUGINS}"
 !include FileFunc.nsh
 !include LogicLib.nsh
 !include MUI2.nsh
@@ -34,6 +35,7 @@ VIAddVersionKey /LANG=0 LegalCopyright "MIT licence"
 !define MUI_PAGE_CUSTOMFUNCTION_LEAVE CheckFolder
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
+!define MUI_WELCOMEFINISHPAGE_BITMAP "wizard.bmp"
 !define MUI_FINISHPAGE_TEXT "$(Finished)"
 !define MUI_FINISHPAGE_TEXT_LARGE
 !define MUI_FINISHPAGE_RUN "$INSTDIR\rlprob.exe"
@@ -57,35 +59,34 @@ LangString DeleteData ${LANG_ENGLISH} "Delete your match history and settings to
 LangString DeleteData ${LANG_FRENCH} "Supprimer aussi votre historique et vos réglages ? C'est irréversible.$\n$\nIls sont dans ${DATA}."
 
 !macro RemoveProgram
-    InitPluginsDir
-    File "/oname=$PLUGINSDIR\running.dll" "${RUNNING_DLL}"
-    ; Loaded from a register, because System::Call cannot parse every path.
-    StrCpy $0 "$PLUGINSDIR\running.dll"
-    System::Call 'kernel32::LoadLibraryW(w r0) p .r1'
-    System::Call 'running::count_running(w d) i .r0'
+    running::Count
     ${If} $0 > 0
         ${IfNot} ${Cmd} 'MessageBox MB_OKCANCEL|MB_ICONINFORMATION "$(Running)" /SD IDOK IDOK'
             Abort
         ${EndIf}
     ${EndIf}
+    StrCpy $1 0
     ${Do}
-        System::Call 'running::close_running(w d) i .r0'
+        running::Close
         ClearErrors
         Delete "$INSTDIR\rlprob.exe"
         Delete "$INSTDIR\bin\rlprob.exe"
-        ; A copy that could not be closed holds these two, and must keep the rest.
+        ; A copy that could not be closed holds one of those two, and must keep the rest.
         ${IfNot} ${Errors}
             RMDir /r "$INSTDIR\runtime"
             RMDir /r "$INSTDIR\licences"
+            ${IfNot} ${Errors}
+                ${Break}
+            ${EndIf}
         ${EndIf}
-        ${IfNot} ${Errors}
-            ${Break}
-        ${EndIf}
-        ${IfNot} ${Cmd} 'MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(InUse)" /SD IDCANCEL IDRETRY'
+        ; An antivirus may hold a file for a moment.
+        IntOp $1 $1 + 1
+        ${If} $1 < 5
+            Sleep 1000
+        ${ElseIfNot} ${Cmd} 'MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "$(InUse)" /SD IDCANCEL IDRETRY'
             Abort
         ${EndIf}
     ${Loop}
-    System::Call 'kernel32::FreeLibrary(p r1)'
     RMDir "$INSTDIR\bin"
 !macroend
 

@@ -1,4 +1,4 @@
-/* For the installer: finding and closing the programs that run from one copy of rlprob. */
+/* An NSIS plug-in that finds and closes the programs that run from one copy of rlprob. */
 #include "quit_event.h"
 
 #include <tlhelp32.h>
@@ -57,17 +57,19 @@ static void force_to_quit(HANDLE process)
     WaitForSingleObject(process, KILL_MS);
 }
 
-__declspec(dllexport) int count_running(const wchar_t *folder)
+/* NSIS passes its variables as one array of strings, `size` characters apart. */
+#define INSTDIR (variables + 21 * size)
+
+/* Sets $0. */
+__declspec(dllexport) void Count(HWND parent, int size, wchar_t *variables)
 {
-    return each_running(folder, NULL);
+    _itow(each_running(INSTDIR, NULL), variables, 10);
 }
 
-/* Returns how many are left. */
-__declspec(dllexport) int close_running(const wchar_t *folder)
+__declspec(dllexport) void Close(HWND parent, int size, wchar_t *variables)
 {
     ULONGLONG give_up = GetTickCount64() + GRACE_MS;
-    while (each_running(folder, ask_to_quit) && GetTickCount64() < give_up)
+    while (each_running(INSTDIR, ask_to_quit) && GetTickCount64() < give_up)
         Sleep(100);
-    each_running(folder, force_to_quit);
-    return count_running(folder);
+    each_running(INSTDIR, force_to_quit);
 }

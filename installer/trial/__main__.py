@@ -1,6 +1,7 @@
 """Tries the installer and the portable zip in dist/ under Wine 10. It needs root, for a chroot."""
 
 import argparse
+import fcntl
 import os
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from collections.abc import Callable
 
 from installer import desktop
 from installer.runtime import windows_python
-from installer.tools import PORTABLE, SETUP, Failure, as_command, remove, require
+from installer.tools import PORTABLE, SETUP, Failure, as_command, cache_folder, remove, require
 from installer.trial import following, installing, showing
 from installer.trial.pc import PC, PICTURES
 from installer.trial.wine import Wine, isolated, make_chroot
@@ -26,6 +27,7 @@ CHECKS: tuple[Check, ...] = (
     showing.second_launch,
     showing.errors,
     following.recording,
+    following.orphan,
     following.watching,
     following.replay,
     following.browser_driver,
@@ -42,7 +44,7 @@ def passes(check: Check, pc: PC) -> bool:
         verdict, note = "ok", check(pc)
         pc.expect_clean_log()
     except (Failure, OSError, ValueError, LookupError) as fault:
-        verdict, note = "FAILED", f"{type(fault).__name__}: {fault}"
+        verdict, note = "FAILED", f"{type(fault).__name__}: {fault}\n{pc.complaints()}".strip()
         pc.picture(f"failed-{check.__name__}")
     pc.end_programs()
     seconds = time.monotonic() - began
@@ -84,7 +86,9 @@ def main() -> None:
     windows_python()
     make_chroot()
     again = (sys.executable, "-m", "installer.trial", "--isolated", *options.checks)
-    sys.exit(subprocess.call(isolated(*again)))
+    with (cache_folder() / "trial.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # two trials would share one pretend PC
+        sys.exit(subprocess.call(isolated(*again)))
 
 
 if __name__ == "__main__":

@@ -28,6 +28,15 @@ import scipy.optimize, scipy.stats, sqlite3, ssl
 assert abs(scipy.optimize.minimize(lambda x: (x[0] - 2) ** 2, [0.0]).x[0] - 2) < 1e-4
 print(sum(name.startswith("rlprob") for name in sys.modules))
 """
+_ABANDON_A_CHILD = """
+import os, time
+from rlprob.learning.child import Child
+child = Child("rlprob.learning.worker")
+time.sleep(2)
+child.suspend()
+print(child.process.poll(), flush=True)
+os._exit(0)
+"""
 
 
 def write_recording(pc: PC, seed: int) -> tuple[Path, list[Sent]]:
@@ -90,6 +99,15 @@ def recording(pc: PC) -> str:
     for table in ("history", "model", "rating", "report"):
         expect(pc.rlprob(table).strip(), f"`rlprob {table}` printed nothing.")
     return f"{forecasts} forecasts"
+
+
+def orphan(pc: PC) -> None:
+    """A trainer that is suspended for the ball ends when the app dies"""
+    script = pc.downloads / "abandon.py"
+    script.write_text(_ABANDON_A_CHILD)
+    ended = pc.start(pc.installed / "runtime/python.exe", script).finish().strip()
+    expect(ended == "None", f"The trainer had already ended, with {ended}.")
+    until("the trainer to end", lambda: not pc.running(), 20)
 
 
 def watching(pc: PC) -> None:

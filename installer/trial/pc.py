@@ -72,7 +72,7 @@ class PC:
         self.installed = self.profile / "AppData/Local/Programs/rlprob"
         self.home = self.profile / "AppData/Local/rlprob"
         self.menu = self.profile / "AppData/Roaming/Microsoft/Windows/Start Menu/Programs/rlprob"
-        self.downloads = self.profile / "Téléchargements"
+        self.downloads = self.profile / "Téléchargements 下载"
         self.portable = self.downloads / "rlprob"
         self.app, self.console = self.installed / "rlprob.exe", self.installed / "bin/rlprob.exe"
         self._started: list[Program] = []
@@ -138,6 +138,9 @@ class PC:
             text = log.read_text("utf-8")
             log.write_bytes(b"")
             expect("Traceback" not in text, text[-3000:])
+
+    def complaints(self) -> str:
+        return "".join(program.err[-1500:] for program in self._started)
 
     def end_programs(self) -> None:
         while self._started:

@@ -13,7 +13,8 @@ from installer.runtime import windows_python
 from installer.tools import cached, remove, run
 
 # It names the profile, and so the install folder, the home and the temporary folder.
-USER = "Zoë Müller 玩家"
+# Wine's shortcuts hold only Western letters, so the portable copy's folder has the others.
+USER = "Zoë O'Müller"
 
 _PACKAGES = "wine,wine64,libfreetype6,libfontconfig1,fonts-dejavu-core"
 _SET_INTERFACE_FLAGS, _UP = 0x8914, 0x1
@@ -36,11 +37,11 @@ class Wine:
     """A Windows as new. Only for a process that is `isolated`."""
 
     def __init__(self, root: Path) -> None:
-        assert sys.platform == "linux"
         self._root = root
         self.drive = root / "prefix" / "drive_c"
         with socket.socket() as any_socket:
-            fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
+            if sys.platform == "linux":
+                fcntl.ioctl(any_socket, _SET_INTERFACE_FLAGS, struct.pack("16sH22x", b"lo", _UP))
         run("mount", "-t", "proc", "proc", root / "proc")
         run("mount", "-t", "tmpfs", "tmpfs", root / "tmp")
         (root / "etc" / "passwd").write_text(f"{USER}:x:0:0::/tmp:/bin/sh\n", encoding="utf-8")
