@@ -8,7 +8,7 @@ import click
 from rlprob.errors import RlprobError
 from rlprob.game.doctor import RESTART_THE_GAME, examine_game
 from rlprob.game.ini import read_stats_api, turn_on
-from rlprob.game.install import find_games, game_inis
+from rlprob.game.install import find_games, game_inis, remember_ini
 
 
 @click.command("setup")
@@ -32,6 +32,11 @@ def command(ini: Path | None, yes: bool) -> None:
             faults.append(str(error))
     if faults:
         raise RlprobError("\n".join(faults))
+    if ini:
+        try:
+            remember_ini(ini)
+        except RlprobError as error:
+            click.echo(error, err=True)  # the API is on, which is what was asked
     for finding in examine_game(games, False, ini):
         if finding.check == "fullscreen" and finding.level == "problem":
             click.echo(f"{finding.title}. {finding.detail}")

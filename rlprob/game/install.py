@@ -12,7 +12,10 @@ from pathlib import Path
 import platformdirs
 
 from rlprob.errors import RlprobError
+from rlprob.files import write_atomically
 from rlprob.game.ini import DEFAULT_PORT, DEFAULT_WEB_PORT, read_stats_api
+from rlprob.home import Home
+from rlprob.text import say
 
 STEAM_APP = "252950"
 EPIC_APP = "Sugar"
@@ -29,6 +32,7 @@ class Game:
     launcher: str
     install: Path | None
     user_folder: Path
+    chosen_ini: Path | None = None
 
     @property
     def ini(self) -> Path | None:
@@ -37,7 +41,7 @@ class Game:
         if self.install:
             config = self.install / "TAGame" / "Config"
             candidates += [config / "TAStatsAPI.ini", config / "DefaultStatsAPI.ini"]
-        return next(filter(os.path.isfile, candidates), None)
+        return next(filter(os.path.isfile, candidates), self.chosen_ini)
 
     @property
     def system_settings(self) -> Path:
@@ -91,9 +95,29 @@ def find_games(places: Places | None = None) -> list[Game]:
     places = places or Places.here()
     native = places.documents / _USER_FOLDER
     games = [*_steam(places, native), *_epic(places, native), *_heroic(places, native)]
+    chosen = _chosen(native)
+    if chosen and chosen.ini not in game_inis(games):
+        games.insert(0, chosen)
     if os.path.isdir(native) and all(game.user_folder != native for game in games):
         games.append(Game("", None, native))
     return sorted(dict.fromkeys(games), key=_last_played, reverse=True)
+
+
+def remember_ini(ini: Path) -> None:
+    """From now on, `find_games` also gives the copy that this ini belongs to."""
+    read_stats_api(ini)  # refuses any other kind of file
+    note = json.dumps({"version": 1, "ini": os.path.abspath(ini)})
+    try:
+        write_atomically(_chosen_note(), note.encode())
+    except OSError as error:
+        raise RlprobError(
+            say(
+                "Your choice of ini could not be saved in {folder} ({cause}). Check that the "
+                "disk has room and that you may write to that folder, then choose it again.",
+                folder=str(_chosen_note().parent),
+                cause=error.strerror,
+            )
+        ) from error
 
 
 def game_inis(games: list[Game]) -> list[Path]:
@@ -120,6 +144,22 @@ def replay_folder() -> Path | None:
             if os.path.isdir(game.user_folder / name):
                 return game.user_folder / name
     return None
+
+
+def _chosen_note() -> Path:
+    return Home.default().root / "game.json"
+
+
+def _chosen(native: Path) -> Game | None:
+    """The ini is in a `TAGame/Config`, either in Documents or in the game's own folder."""
+    name = _field(_chosen_note(), "ini")
+    if not (isinstance(name, str) and os.path.isfile(name)):
+        return None
+    ini = Path(name)
+    folder = ini.parent.parent
+    if os.path.isfile(ini.with_name("DefaultStatsAPI.ini")) and ini.parent.name == "Config":
+        return Game("", folder.parent, native, ini)
+    return Game("", None, folder if ini.parent.name == "Config" else ini.parent, ini)
 
 
 def _steam_in_registry() -> list[Path]:

@@ -38,6 +38,7 @@ def test_a_named_ini_is_the_only_one_edited(user, tmp_path):
     found, named = install_game(user), write(tmp_path / "mine.ini", SHIPPED_INI)
     assert setup("--ini", named, "--yes").exit_code == 0
     assert read_stats_api(named).on and not read_stats_api(found).on
+    assert f"already on in {named}" in setup("--yes").stdout
 
 
 def test_no_game_or_no_file_gets_a_sentence(tmp_path):

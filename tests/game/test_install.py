@@ -3,7 +3,16 @@ import os
 
 import pytest
 
-from rlprob.game.install import Game, Places, find_games, game_inis, game_ports, replay_folder
+from rlprob.errors import RlprobError
+from rlprob.game.install import (
+    Game,
+    Places,
+    find_games,
+    game_inis,
+    game_ports,
+    remember_ini,
+    replay_folder,
+)
 from tests.support.installs import SECTION, install_game, pretend_pc, write
 
 USER = "My Games/Rocket League/TAGame"
@@ -77,3 +86,30 @@ def test_ports_and_replays_come_from_the_game_or_else_the_defaults(tmp_path, mon
 def test_documents_are_where_the_system_says(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_documents_path", lambda: tmp_path / "OneDrive/Docs")
     assert Places.here().documents == tmp_path / "OneDrive/Docs"
+
+
+def test_an_ini_chosen_in_documents_brings_its_ports_and_log(tmp_path, monkeypatch):
+    pretend_pc(tmp_path, monkeypatch)
+    user = tmp_path / "lutris" / USER
+    ini = write(user / "Config/TAStatsAPI.ini", f"{SECTION}\nPort=5000\nWebPort=0\n")
+    remember_ini(ini)
+    assert [(game.ini, game.log) for game in find_games()] == [(ini, user / "Logs/Launch.log")]
+    assert game_ports() == (5000, None)
+    ini.unlink()
+    assert find_games() == []
+
+
+def test_a_chosen_default_ini_gives_way_to_the_one_that_the_game_then_makes(tmp_path, monkeypatch):
+    user = pretend_pc(tmp_path, monkeypatch)
+    default = write(tmp_path / "rl" / DEFAULT, SECTION)
+    remember_ini(default)
+    assert game_inis(find_games()) == [default]
+    made = install_game(user)
+    assert [(game.launcher, game.ini) for game in find_games()] == [("Steam", made)]
+
+
+def test_another_kind_of_file_is_not_remembered(tmp_path, monkeypatch):
+    pretend_pc(tmp_path, monkeypatch)
+    with pytest.raises(RlprobError, match="not the game's Stats API ini"):
+        remember_ini(write(tmp_path / "notes.txt", "hello"))
+    assert find_games() == []

@@ -11,7 +11,7 @@ from rlprob.engine import Engine
 from rlprob.game import doctor
 from rlprob.game.doctor import Finding, Level
 from rlprob.game.ini import turn_on
-from rlprob.game.install import find_games, game_ports
+from rlprob.game.install import find_games, game_ports, remember_ini
 from rlprob.text import Text
 
 from ..i18n import tr
@@ -65,7 +65,6 @@ class Checklist(QWidget):
         self._only = only
         self._game: list[Finding] = []
         self._more: list[Finding] = []
-        self._chosen_ini: Path | None = None
         self._check: Task | None = None
         self._mending: Task | None = None
         self._card = Card().add(label(tr("Looking for Rocket League…"), "muted"))
@@ -89,13 +88,13 @@ class Checklist(QWidget):
     def recheck(self) -> None:
         if self._check:
             self._check.cancel()
-        connected, ini = is_connected(self._engine), self._chosen_ini
+        connected = is_connected(self._engine)
 
         def examine(_progress: object) -> list[Finding]:
             running = connected or doctor.game_is_running()
             return [
-                *doctor.examine_game(find_games(), connected, ini),
-                doctor.examine_connection(connected, game_ports(ini), expected=running),
+                *doctor.examine_game(find_games(), connected),
+                doctor.examine_connection(connected, game_ports(), expected=running),
             ]
 
         self._check = Task(self, examine, self._show, self._failed)
@@ -147,8 +146,11 @@ class Checklist(QWidget):
         title = tr("Choose DefaultStatsAPI.ini, in the game's TAGame/Config folder")
         name, _ = QFileDialog.getOpenFileName(self, title, "", "Stats API (*StatsAPI.ini)")
         if name:
-            self._chosen_ini = Path(name)
-            self.recheck()
+            Task(self, lambda _: remember_ini(Path(name)), self._chosen, self._failed)
+
+    def _chosen(self, _nothing: None) -> None:
+        self._outcome.tell("")
+        self.recheck()
 
     def _mend(self, ini: Path) -> None:
         if not (self._mending and self._mending.running):

@@ -21,7 +21,8 @@ def test_six_presses_of_enter_take_a_player_to_a_connected_overlay(
     assert not read_stats_api(ini).on
     press(guide, ENTER)
     qtbot.waitUntil(lambda: "The Stats API is on" in words(guide))
-    assert read_stats_api(ini).on and "Restart Rocket League" in words(guide)
+    qtbot.waitUntil(lambda: "Restart Rocket League" in words(guide))  # after the disk's flush
+    assert read_stats_api(ini).on
     press(guide, ENTER)
     assert "reported to ban" in words(guide)
     press(guide, ENTER)
@@ -71,6 +72,8 @@ def test_a_game_that_is_not_found_can_be_pointed_out(qtbot, open_window, tmp_pat
     ini.chmod(0o644)
     control(guide, "turn_on").click()
     qtbot.waitUntil(lambda: "is on" in words(guide))
+    next_time = open_window(FirstRun)
+    qtbot.waitUntil(lambda: "is on" in words(next_time))
 
 
 def test_a_new_language_keeps_the_step_and_closing_ends_the_placing(open_window, controller):
