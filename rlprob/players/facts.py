@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from rlprob.match.events import MatchInfo, Mode, Player
+from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Player
 from rlprob.players.address import address_of, is_guest
 from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
 from rlprob.snapshot import LobbyRow
@@ -11,8 +11,6 @@ from rlprob.text import Text, say
 FEW_GAMES = 10  # the length of placements
 NOTABLE_PEAK = 100  # about one rank
 NOTABLE_STREAK = 3
-
-RANKED_PLAYLISTS: dict[Mode, int] = {"1v1": 10, "2v2": 11, "3v3": 13}
 
 WinsLosses = tuple[int, int]
 Met = Mapping[str, tuple[WinsLosses | None, WinsLosses | None]]
