@@ -13,7 +13,7 @@ from rlprob.forecast.score_clock import never_certain, times_odds
 from rlprob.forecast.touch_features import features
 from rlprob.forecast.touch_play import Play, attack_sign
 from rlprob.forecast.types import Forecast, Label, Pair, Prematch, Reason
-from rlprob.match.events import REGULATION_SECONDS, Clock, Event, Goal, MatchInfo
+from rlprob.match.events import REGULATION_SECONDS, TEAM_SIZE, Clock, Event, Goal, MatchInfo
 from rlprob.match.state import MatchState
 from rlprob.settings import Sensitivity
 
@@ -54,7 +54,7 @@ class LiveForecaster:
     def forecast(self, t: float) -> Forecast:
         state, info, prematch = self.state, self.state.info, self.prematch
         lead = state.lead * attack_sign(info.team)
-        ours, theirs = info.headcount(info.team), info.headcount(1 - info.team)
+        ours, theirs = self._headcount(info.team), self._headcount(1 - info.team)
         if state.phase == "prematch":
             ours = theirs
         numbers = score_clock.headcount_edge(ours, theirs)
@@ -106,6 +106,16 @@ class LiveForecaster:
             win_after_goal=race.win_from_kickoff(lead + 1, restart),
             win_after_conceding=race.win_from_kickoff(lead - 1, restart),
         )
+
+    def _headcount(self, team: int) -> int:
+        """A private lobby can list someone who sits out, so a spare counts after a touch."""
+        info = self.state.info
+        present = [p.seat for p in info.players if p.present and p.team == team]
+        most = TEAM_SIZE[info.mode]
+        if info.assumes_standard_rules:
+            playing = sum(seat in self.play.players for seat in present)
+            most = min(most, max(playing, len(info.starters(1 - team))))
+        return min(len(present), most)
 
     def _stats_edge(self) -> float:
         """What the play so far multiplies our odds of the next goal by."""

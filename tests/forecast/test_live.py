@@ -145,6 +145,26 @@ def test_a_short_handed_team_is_labelled_at_once():
     assert_sane(shown)
 
 
+def test_a_spare_name_on_the_roster_leaves_nobody_short_handed():
+    duel = lineup("1v1")
+    crowded = replace(duel, players=(*duel.players, ev.Player(2, "Spare", "Epic|2|0", 1)))
+    shown = after([ev.Kickoff(0.0)], crowded)
+    assert (shown.win, shown.labels) == (pytest.approx(0.5), ())
+
+
+def test_in_an_uneven_private_match_the_spare_counts_once_they_play():
+    two_on_one = replace(lineup(assumes_standard_rules=True), players=lineup().players[:3])
+    duel = [ev.Kickoff(0.0), touch(2.0, 0, 0, 0), touch(4.0, 1, 0, 2000)]
+    assert after(duel, two_on_one).calm_win == pytest.approx(0.5)
+    joined_in = after([*duel, touch(6.0, 2, 0, 0), touch(8.0, 1, 0, 2000)], two_on_one)
+    assert "opponents_short_handed" in joined_in.labels
+
+
+def test_a_leaver_from_a_private_match_counts_at_once():
+    shown = after([ev.Kickoff(0.0)], lineup(absent=[2], assumes_standard_rules=True))
+    assert "short_handed" in shown.labels
+
+
 def test_the_side_that_plays_better_gains_on_match_stats():
     events = [ev.Kickoff(0.0)]
     for n in range(1, 40):

@@ -1,0 +1,99 @@
+"""The live forecast's targets, by ../shared/tools/score.py, on matches not used for fitting.
+
+    python -m rlprob.learning.live_refit ../shared/data/matches.jsonl --folds FOLDER
+    python -m tests.benchmarks.live_scores FOLDER
+
+Each fold goes through `rlprob play` with the model fitted without it. Also draws the two
+pictures of docs/accuracy.md, for which it needs matplotlib.
+"""
+
+import json
+import sys
+from collections import defaultdict
+from itertools import pairwise
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from rlprob.learning.corpus import read_corpus
+from rlprob.learning.live_refit import FOLDS, folds_of
+
+PROJECT = Path(__file__).parents[2]
+SHARED = PROJECT.parent / "shared"
+CORPUS = SHARED / "data" / "matches.jsonl"
+BLUE, ORANGE, GREY = "#1873ff", "#e0701a", "#8a8f98"
+
+RLPROB_WITH_MODEL = """
+import pathlib, sys, msgspec
+from rlprob.forecast import live_model
+model = msgspec.json.decode(
+    pathlib.Path(sys.argv.pop(1)).read_bytes(),
+    type=live_model.LiveModel,
+    dec_hook=live_model.decode_array,
+)
+live_model.shipped_model = lambda: model
+from rlprob.cli.main import main
+main()
+"""
+
+
+def main(folder):
+    sys.path.insert(0, str(SHARED / "tools"))
+    import recording
+    import score
+
+    matches = list(zip(recording.read_matches(CORPUS), folds_of(read_corpus(CORPUS)), strict=True))
+    rows, example = defaultdict(list), None
+    for fold in range(FOLDS):
+        unseen = [match for match, own in matches if own == fold and not match["outcome_biased"]]
+        streams = [recording.messages(match) for match in unseen]
+        command = [sys.executable, "-c", RLPROB_WITH_MODEL, str(folder / f"{fold}.json")]
+        forecasts = score.play(command, streams)
+        for match, sent in zip(unseen, streams, strict=True):
+            shown = forecasts[recording.guid(match)]
+            for name, *sample in score.samples(match, sent, shown):
+                rows[name].append((match, *sample))
+            if not example and match["team_size"] == 2 and match["overtime"]:
+                example = (match, shown)
+    for sizes in ((1, 2, 3), (1,), (2,), (3,)):
+        own = {name: [r for r in rows[name] if r[0]["team_size"] in sizes] for name in rows}
+        chances = {name: score.score_chance(own[name]) for name in score.HORIZONS}
+        print(sizes, json.dumps({"win": score.score_win(own["win"]), "chance": chances}))
+    plt.rcParams.update({"axes.spines.top": False, "axes.spines.right": False, "font.size": 9})
+    draw_calibration(rows)
+    draw_curve(*example)
+
+
+def draw_calibration(rows):
+    figure, panels = plt.subplots(1, 3, figsize=(9, 3.1), layout="constrained")
+    titles = {"win": "Blue wins", "3s": "Goal within 3 s", "20s": "Goal within 20 s"}
+    for panel, (name, title) in zip(panels, titles.items(), strict=True):
+        said, happened = (np.array([row[n] for row in rows[name]], float) for n in (1, 3))
+        bins = np.minimum(said * 10, 9).astype(int)
+        means = [100 * np.bincount(bins, each) / np.bincount(bins) for each in (said, happened)]
+        panel.plot([0, 100], [0, 100], color=GREY, linewidth=0.8)
+        panel.plot(*means, "o-", color=BLUE, markersize=4)
+        panel.set(title=title, xlabel="Forecast (%)", ylabel="Happened (%)")
+    figure.savefig(PROJECT / "docs" / "images" / "calibration.png", dpi=100)
+
+
+def draw_curve(match, shown):
+    figure, panel = plt.subplots(figsize=(9, 3), layout="constrained")
+    times = [line["t"] for line in shown]
+    for key, colour, label in (("calm_win", GREY, "Calm"), ("win", BLUE, "With scoring chances")):
+        blue = [100 * abs(line["team"] - line[key]) for line in shown]
+        panel.step(times, blue, where="post", color=colour, linewidth=1, label=label)
+    for before, line in pairwise(shown):
+        if line["score"] != before["score"]:
+            colour = BLUE if line["score"][0] > before["score"][0] else ORANGE
+            panel.axvline(line["t"], ymax=0.93, color=colour, linewidth=0.6, linestyle=":")
+            panel.text(line["t"], 103, "{}–{}".format(*line["score"]), ha="center", color=colour)
+    panel.set(xlabel="Seconds, goal replays included", ylabel="Blue wins (%)", ylim=(0, 110))
+    panel.legend(frameon=False, loc="lower left")
+    figure.savefig(PROJECT / "docs" / "images" / "match-curve.png", dpi=100)
+    print("The curve is match", match["id"], "from", match["source"])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
