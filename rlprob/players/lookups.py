@@ -55,7 +55,7 @@ class Lookups:
         self._post(self._schedule.retry)
 
     def wait(self, timeout: float | None) -> bool:
-        """Whether everything requested was delivered or given up within `timeout` seconds."""
+        """Whether, within `timeout` seconds, everything was delivered, given up or long put off."""
         with self._settled:
             return self._settled.wait_for(lambda: self._closed or not self._busy, timeout)
 
@@ -83,7 +83,7 @@ class Lookups:
                 log.exception("A look-up failed")
                 sleep = 1
             with self._settled:
-                self._busy = self._schedule.pending or not self._tasks.empty()
+                self._busy = self._schedule.expecting or not self._tasks.empty()
                 self._settled.notify_all()
         self._schedule.close()
 

@@ -23,6 +23,7 @@ class Timing:
     stuck: float = 10.0  # past a request's deadline, before the browser itself is given up
     launch: float = 60.0
     player: float = 150.0  # for all of one player's look-up, pauses included
+    worth_waiting: float = 10.0  # a longer pause or back-off does not hold up whoever waits
     first_backoff: float = 1.0
     longest_backoff: float = 180.0
     idle: float = 15 * 60.0  # two matches with no new lobby: play has stopped

@@ -75,8 +75,14 @@ class Schedule:
         self._pacing.pause(time.monotonic() + self._cache.pause_left)
 
     @property
-    def pending(self) -> bool:
-        return any(wanted.parts for wanted in self._lobby.values())
+    def expecting(self) -> bool:
+        """Whether the lobby lacks something that is being fetched, or soon will be."""
+        soon, sent = time.monotonic() + self._timing.worth_waiting, self._fetcher.jobs
+        return any(
+            Job(address, part) in sent or self._pacing.opens_at(part) <= soon
+            for address, wanted in self._lobby.items()
+            for part in wanted.parts
+        )
 
     def request(self, match_id: str, players: Sequence[Player]) -> None:
         if match_id != self._match_id:

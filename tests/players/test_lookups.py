@@ -215,6 +215,16 @@ def test_a_rate_limit_pauses_every_look_up(site, start):
     assert (len(site.requests), restarted.notices) == (asked, [RATE_LIMITED])
 
 
+def test_a_long_pause_holds_up_no_one_and_the_look_up_still_follows(site, start):
+    site.script(Answer(429, b"", {"Retry-After": "3"}), times=1)
+    app = start(worth_waiting=0.5)
+    app.lookups.request("m", roster("a"))
+    assert app.lookups.wait(PATIENCE)
+    assert (app.delivered, app.notices) == ([], [RATE_LIMITED])
+    until(lambda: app.delivered)
+    assert app.delivered[0][2].status == "found"
+
+
 def test_a_new_match_never_gets_the_last_ones_players(site, start):
     site.script(Answer(404, delay=0.5), url_id="slow")
     app = start()
