@@ -142,7 +142,7 @@ def _read(content: bytes) -> _Reading:
     seen: dict[str, object] = {}
     for key, value in pairs:
         name = _NAMES.get(fold(key))
-        if seen.get(name or key, value) != value:
+        if (name or key) in seen and seen[name or key] != value:
             reading.lossy = True
             reading.faults.append(
                 say('"{key}" is set twice. The last usable one counts.', key=_excerpt(key))

@@ -104,6 +104,11 @@ def test_broken_json_is_rescued_named_and_copied_before_a_save(load, home, text)
     assert SettingsFile(home).settings == Settings(scale=150, layout="full", calm=True)
 
 
+def test_a_value_that_does_not_equal_itself_is_not_called_a_repeat(load):
+    problem = str(load(b'{"scale": NaN}').problem)
+    assert "cannot be NaN" in problem and "twice" not in problem
+
+
 @pytest.mark.parametrize(
     "content",
     [b"[1]", b"[" * 50_000, b"\0" * 500, b'{"monitor": "\xe9"}', b'{"scale": 60, "SCALE": 70}'],
