@@ -89,7 +89,17 @@ def days_ago(days: int | None) -> float | None:
 def account_options(look: Look, accounts: Sequence[Account]) -> list[tuple[str, object]]:
     if look.hide_names:
         return [(tr("Account {number}", number=n), a.id) for n, a in enumerate(accounts, 1)]
-    return [(one_line(account.name), account.id) for account in accounts]
+    return [(_told_apart(account, accounts), account.id) for account in accounts]
+
+
+def _told_apart(account: Account, accounts: Sequence[Account]) -> str:
+    """An alt often has the main's name, so namesakes get their platform, or their id's end too."""
+    name = one_line(account.name)
+    platform, _, rest = account.id.partition("|")
+    namesakes = [a.id for a in accounts if a is not account and one_line(a.name) == name]
+    if any(other.startswith(f"{platform}|") for other in namesakes):
+        platform += f" …{rest.partition('|')[0][-4:]}"
+    return f"{name} ({one_line(platform)})" if namesakes else name
 
 
 class Page(QWidget):
