@@ -1,6 +1,7 @@
 """`rlprob import`: saved replays or a backup, into the history."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -10,8 +11,11 @@ from rlprob.errors import RlprobError
 from rlprob.game.install import replay_folder
 from rlprob.history.store import History
 from rlprob.home import Home
+from rlprob.learning.prematch_store import stale_modes
+from rlprob.learning.trainer import Trainer
 from rlprob.review.finding import find_account
 from rlprob.review.importing import import_paths
+from rlprob.text import Text
 
 _MOST_LINES = 20
 
@@ -38,8 +42,29 @@ def command(paths: tuple[Path, ...], account: str | None) -> None:
     for skipped in result.skipped:
         click.echo(printable(f"Skipped {skipped.name}: {skipped.reason}"), err=True)
     click.echo(str(result.summary))
+    if result.added:
+        _learn(home)
+    if result.backup_failed:
+        raise RlprobError("A backup could not be read in full, for the reason above.")
     if not result.added + result.already and any(not each.sound for each in result.skipped):
         raise RlprobError("Nothing was imported. Give .replay files, a folder of them or a backup.")
+
+
+def _learn(home: Home) -> None:
+    """A backup holds matches but no models."""
+    with History(home) as history:
+        accounts = [account.id for account in history.accounts()]
+        stale = [(each, mode) for each in accounts for mode in stale_modes(home, history, each)]
+    if stale:
+        with closing(Trainer(home, lambda: None, _warn)) as trainer:
+            for account, mode in stale:
+                trainer.request(account, mode)
+            trainer.finish()
+
+
+def _warn(notice: Text | None) -> None:
+    if notice:
+        click.echo(str(notice), err=True)
 
 
 def _count(done: int, total: int) -> None:

@@ -1,6 +1,6 @@
 """What a stored match says about how the local player played."""
 
-from rlprob.forecast.factors_player import RANKED_LIST, player_facts
+from rlprob.forecast.factors_player import player_facts
 from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
 from rlprob.match.state import MatchState
@@ -46,7 +46,9 @@ def rated_match(record: MatchRecord, digest: Digest | None) -> RatedMatch | None
 
 
 def _mmr(record: MatchRecord, seat: int) -> float | None:
-    return player_facts(record.info, record.lobby, seat, RANKED_LIST[record.info.mode], None).mmr
+    return player_facts(
+        record.info, record.lobby, seat, ev.RANKED_PLAYLISTS[record.info.mode], None
+    ).mmr
 
 
 def _feats(record: MatchRecord, result: ev.Ended, team: int, seats: list[int]) -> tuple[Feat, ...]:

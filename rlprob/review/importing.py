@@ -12,7 +12,7 @@ from rlprob.game.log import GameLog
 from rlprob.game.replay_file import DAMAGED, looks_like_replay, read_replay
 from rlprob.game.replay_messages import replay_messages
 from rlprob.game.replay_types import Replay
-from rlprob.history.backup import import_backup
+from rlprob.history.backup import import_backup, is_backup
 from rlprob.history.packing import Damaged
 from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
@@ -42,6 +42,7 @@ class ImportResult(Struct):
     added: int = 0
     already: int = 0
     skipped: tuple[Skipped, ...] = ()
+    backup_failed: bool = False
 
     @property
     def summary(self) -> Text:
@@ -138,9 +139,12 @@ class _Importer:
                 self._skip(path, fault)
 
     def _add_backup(self, path: Path, progress: Progress | None) -> None:
+        stored = self.history.count()
         try:
             imported = import_backup(self.history, path, progress)
         except RlprobError as error:
+            self.result.added += max(self.history.count() - stored, 0)  # rescued from the damage
+            self.result.backup_failed |= is_backup(path)
             raise _Unusable(error.text) from error
         self.result.added += imported.added
         self.result.already += imported.already

@@ -7,7 +7,8 @@ from click.testing import CliRunner
 from rlprob.cli.main import cli
 from rlprob.history.backup import write_backup
 from rlprob.history.store import History
-from tests.review.script import Script, store
+from rlprob.learning.prematch_store import stale_modes
+from tests.review.script import ME, Script, store
 
 DUEL, DUEL_GUID = "2d3bf3e43486.replay", "414F048211EDB940688E56A2EA6BEC4F"
 
@@ -53,6 +54,19 @@ def test_a_backup_is_imported(home, tmp_path):
         history.delete(["A1"])
     assert "added: 1" in run("import", tmp_path / "backup").stdout
     assert "Already stored: 1" in run("import", tmp_path / "backup").stdout
+    with History(home) as history:
+        assert stale_modes(home, history, ME) == []
+
+
+def test_a_cut_backup_counts_what_was_rescued_and_fails(home, tmp_path):
+    store(home, [Script(match=name, ranked=False).goals("0").end() for name in "AB"])
+    with History(home) as history:
+        write_backup(history, backup := tmp_path / "backup")
+        history.delete(["A", "B"])
+    backup.write_bytes(backup.read_bytes()[:-50])
+    result = run("import", backup)
+    assert (result.exit_code, "added: 1" in result.stdout) == (1, True)
+    assert "Nothing was imported" not in result.stderr
 
 
 @pytest.mark.parametrize("name", ["missing.replay", "notes.txt", "empty"])
