@@ -12,13 +12,12 @@ from msgspec import Struct
 
 from rlprob.forecast.factors_player import (
     CASUAL_LIST,
-    RANKED_LIST,
     UNKNOWN,
     Past,
     PlayerFacts,
     player_facts,
 )
-from rlprob.match.events import TEAM_SIZE, MatchInfo
+from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, MatchInfo
 from rlprob.players.stats import Lobby
 
 # Raise this with any change to a factor: cached factors and saved models are then rebuilt.
@@ -114,7 +113,7 @@ def match_factors(info: MatchInfo, lobby: Lobby, past: Past | None = None) -> Fa
 
 def rating_list(info: MatchInfo, lobby: Lobby) -> int:
     """The site's playlist to compare: the mode's ranked one, unless casual knows more players."""
-    ranked = RANKED_LIST[info.mode]
+    ranked = RANKED_PLAYLISTS[info.mode]
 
     def rated(playlist: int) -> int:
         lists = (stats.playlists.get(playlist) for stats in lobby.stats.values())

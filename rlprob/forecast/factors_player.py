@@ -5,10 +5,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rlprob.match.events import MatchInfo, Mode
+from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Mode
 from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
 
-RANKED_LIST: dict[Mode, int] = {"1v1": 10, "2v2": 11, "3v3": 13}
 CASUAL_LIST = 0
 
 _FORM_MATCHES = 10
@@ -60,7 +59,7 @@ def own_mmr(info: MatchInfo, lobby: Lobby) -> float | None:
     """The local player's MMR before a ranked match."""
     if info.local_seat is None or not info.ranked:
         return None
-    return player_facts(info, lobby, info.local_seat, RANKED_LIST[info.mode], None).mmr
+    return player_facts(info, lobby, info.local_seat, RANKED_PLAYLISTS[info.mode], None).mmr
 
 
 def player_facts(

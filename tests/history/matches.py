@@ -1,6 +1,5 @@
 """Small hand-built matches for the history and pre-match tests."""
 
-from rlprob.forecast.factors_player import RANKED_LIST
 from rlprob.forecast.prematch import forecast_prematch
 from rlprob.forecast.types import CurvePoint
 from rlprob.history.record import MatchRecord
@@ -24,7 +23,7 @@ def make_info(match_id="m", mode="2v2", *, account=ME, names=(), ranked=True, te
         )
         for seat in range(2 * size)
     )
-    playlist = RANKED_LIST[mode] if ranked else size
+    playlist = ev.RANKED_PLAYLISTS[mode] if ranked else size
     local_seat = None if more.get("spectating") else 0
     return ev.MatchInfo(match_id, mode, playlist, ranked, players, team, local_seat, **more)
 
