@@ -3,6 +3,7 @@
     python -m tests.benchmarks.live_speed
 
 The baseline is the same forecaster with score and clock alone.
+On a busy machine, read the CPU times.
 """
 
 import tempfile
@@ -29,21 +30,21 @@ def touch_times(records, model):
     for record in records:
         forecaster = LiveForecaster(record.info, record.prematch, model=model)
         for event in record.events:
-            began = time.perf_counter()
+            began = np.array([time.perf_counter(), time.thread_time()])
             forecaster.apply(event)
             forecaster.forecast(event.t)
             if isinstance(event, Touch):
-                yield 1000 * (time.perf_counter() - began)
+                yield 1000 * ([time.perf_counter(), time.thread_time()] - began)
 
 
 def main():
     records = [record for record in simulate_records(40) if record.info.ranked]
     for name, model in (("shipped model", shipped_model()), ("score and clock", LiveModel())):
         times = list(touch_times(records, model))
-        median, slow = np.percentile(times, [50, 99])
-        print(
-            f"{name}: {len(times)} touches, median {median:.3f} ms, 99th percentile {slow:.3f} ms"
-        )
+        for clock, (median, slow) in zip(
+            ("wall", "CPU"), np.percentile(times, [50, 99], axis=0).T, strict=True
+        ):
+            print(f"{name}, {clock}: median {median:.3f} ms, 99th percentile {slow:.3f} ms")
 
     with tempfile.TemporaryDirectory() as folder, History(Home(Path(folder))) as history:
         for n in range(STORED):
