@@ -17,7 +17,7 @@ from rlprob.learning.live_store import FEWEST_TO_ADAPT, Personal, save_personal,
 from rlprob.learning.live_trials import Trials
 
 # Older matches say less about today's player, and this bounds the time that an update takes.
-LATEST_MATCHES = 240
+LATEST_MATCHES = 150
 
 
 def update_live_model(home: Home, history: History, account: str) -> None:
