@@ -8,10 +8,9 @@ import msgspec
 from click.core import ParameterSource
 
 from rlprob.cli.options import Finite, json_option
+from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option, print_json, print_table, printable, progress_bar
 from rlprob.errors import RlprobError
-from rlprob.history.store import History
-from rlprob.home import Home
 from rlprob.match.events import MODES, Mode
 from rlprob.rating import elo
 from rlprob.rating.explain import WhatIf, explain, what_if
@@ -58,7 +57,7 @@ def command(
 ) -> None:
     """Show your performance rating in each ranked mode. It is not the game's MMR."""
     _check_options(outcome, match, imagined)
-    with History(Home.default()) as history, progress_bar("Reviewing") as progress:
+    with open_history() as history, progress_bar("Reviewing") as progress:
         owner = find_account(history, account)
         if match is not None and match.casefold() != "last":
             info = find_match(history, match).info

@@ -7,9 +7,8 @@ import click
 import msgspec
 
 from rlprob.cli.options import json_option
+from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option, percent, print_json, print_table, progress_bar
-from rlprob.history.store import History
-from rlprob.home import Home
 from rlprob.match.events import MODES, Mode
 from rlprob.review.finding import find_account
 from rlprob.review.report import Report, build_report
@@ -25,7 +24,7 @@ _PERIODS = 8
 @click.option("--last", type=click.IntRange(1, 10**9), metavar="N", help="Only the last N matches.")
 def command(as_json: bool, account: str | None, mode: Mode | None, last: int | None) -> None:
     """Show your accuracy over many matches, and the one thing to work on."""
-    with History(Home.default()) as history, progress_bar("Reviewing") as progress:
+    with open_history() as history, progress_bar("Reviewing") as progress:
         owner = find_account(history, account)
         report = build_report(history, owner, mode=mode, last=last, progress=progress)
     if as_json:

@@ -5,9 +5,8 @@ import msgspec
 from msgspec.structs import replace
 
 from rlprob.cli.options import json_option
+from rlprob.cli.stored import open_history
 from rlprob.cli.tables import percent, print_json, print_table, printable
-from rlprob.history.store import History
-from rlprob.home import Home
 from rlprob.review.accuracy import LICHESS_DECAY
 from rlprob.review.finding import find_account, find_match
 from rlprob.review.match_review import review_match
@@ -31,7 +30,7 @@ def command(
     MATCH is its id, the start of its id, or `last`.
     """
     model = replace(shipped_model(), decay=LICHESS_DECAY) if lichess else None
-    with History(Home.default()) as history:
+    with open_history() as history:
         owner = None if account is None else find_account(history, account)
         review = review_match(find_match(history, match, owner), model)
     if as_json:
