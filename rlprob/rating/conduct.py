@@ -8,12 +8,36 @@ from rlprob.match import events as ev
 IDLE_SECONDS = 30.0  # of live play; waiting in goal or for a kickoff is far shorter
 _STILL_SPEED = 50  # uu/s
 _LONGEST_SAMPLE_GAP = 1.5
+# Real players who are trying go up to two and a half minutes without a touch, though rarely.
+ABSENT_SECONDS = 180
+_LEAST_OTHER_TOUCHES = 20  # so that a stream that lost its hits is no evidence
 
 
 def went_idle(record: MatchRecord, seat: int) -> bool:
+    gave_up_at = _teammate_left_at(record, seat)
+    return _stood_still(record, seat, gave_up_at) or _ignored_the_ball(record, seat, gave_up_at)
+
+
+def _ignored_the_ball(record: MatchRecord, seat: int, gave_up_at: float | None) -> bool:
+    """A jammed throttle keeps a car moving. Only the clock ticks that were seen count."""
+    seconds = other_touches = 0
+    for event in record.events:
+        if gave_up_at is not None and event.t >= gave_up_at:
+            break
+        if isinstance(event, ev.Clock):
+            seconds += 1
+        elif isinstance(event, ev.Touch):
+            other_touches += 1
+            if seat == event.seat or seat in event.others:
+                seconds = other_touches = 0
+        if seconds >= ABSENT_SECONDS and other_touches >= _LEAST_OTHER_TOUCHES:
+            return True
+    return False
+
+
+def _stood_still(record: MatchRecord, seat: int, gave_up_at: float | None) -> bool:
     """The car was seen to stand still, with no touch. Stoppages and gaps add nothing."""
     touches = [e.t for e in record.events if isinstance(e, ev.Touch) and e.seat == seat]
-    gave_up_at = _teammate_left_at(record, seat)
     still, last = 0.0, None
     for sample in record.samples:
         if gave_up_at is not None and sample.t >= gave_up_at:

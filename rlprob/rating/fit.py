@@ -21,7 +21,8 @@ def every_seat(record: MatchRecord, review: Review) -> Iterator[RatedMatch]:
         players = tuple(replace(p, local=p.seat == player.seat) for p in review.players)
         digest = digest_review(replace(review, players=players, team=player.team), 0.0)
         if match := rated_match(replace(record, info=info), digest):
-            yield match
+            # A leaver in the corpus looks idle, and lapses must not lift everyone else's par.
+            yield replace(match, performance=replace(match.performance, idle=False))
 
 
 def fit_formula(formula: Formula, matches: Sequence[RatedMatch]) -> Formula:

@@ -13,7 +13,7 @@ from rlprob.review.match_review import review_match
 from rlprob.review.pitch import ZONE_NAMES, zone_of
 from rlprob.review.types import PlayPhase, Review, TouchLabel
 
-_RULES = 1  # raise when a change to the code changes reviews or the facts that ratings use
+_RULES = 2  # raise when a change to the code changes reviews or the facts that ratings use
 
 
 class Digest(Struct, frozen=True, kw_only=True):

@@ -5,16 +5,29 @@ import pytest
 from msgspec.structs import replace
 
 from rlprob.match.events import MODES
-from rlprob.rating.fit import fit_formula, mean_modifier
+from rlprob.rating.conduct import went_idle
+from rlprob.rating.fit import every_seat, fit_formula, mean_modifier
 from rlprob.rating.formulas import formula
+from rlprob.review.match_review import review_match
 from tests.rating.careers import KNOWLEDGE, Ladder
 from tests.review.real import real_performances
+from tests.review.script import Script
 
 
 @pytest.mark.parametrize("mode", MODES)
 def test_modifiers_average_about_zero(shared, mode):
     matches = [match for match in real_performances(shared) if match.mode == mode]
     assert abs(mean_modifier(formula(), matches)) < 0.2
+
+
+def test_nobody_is_idle_in_the_fit():
+    script = Script()
+    for _ in range(100):
+        script.touch(1)
+    record = script.goals("1").end()
+    assert went_idle(record, 0)
+    idle = [match.performance.idle for match in every_seat(record, review_match(record))]
+    assert idle == [False] * 4
 
 
 def test_a_refit_levels_a_formula_that_inflates(shared):

@@ -67,6 +67,24 @@ def test_waiting_moving_or_touching_is_not_idle():
     assert not played(Script().wait(25, 0).touch(0).wait(25, 0).goals("1").end()).idle
 
 
+def play_without_the_local_player(script, seconds):
+    for _ in range(seconds // 5):
+        script.wait(4, speed=1400).touch(1, after=1)
+    return script
+
+
+def test_driving_about_for_minutes_without_a_touch_is_idle():
+    def idle(script):
+        return played(script.end("forfeit", winner=1)).idle
+
+    assert idle(play_without_the_local_player(Script(), 185))
+    assert not idle(play_without_the_local_player(Script(), 170))
+    one_touch = play_without_the_local_player(Script(), 100).touch(0)
+    assert not idle(play_without_the_local_player(one_touch, 100))
+    assert not idle(play_without_the_local_player(Script().presence(2, False), 185))
+    assert not idle(Script().wait(250, speed=1400))
+
+
 def test_missing_or_sparse_samples_are_not_idle():
     record = Script().wait(200, speed=0).goals("1").end()
     assert played(record).idle
