@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from rlprob.cli.stored import all_accounts_option, open_history, whose
-from rlprob.cli.tables import account_option, progress_bar
+from rlprob.cli.stored import only_account_option, open_history, whose
+from rlprob.cli.tables import progress_bar
 from rlprob.history.backup import BACKUP_SUFFIX, write_backup
 from rlprob.history.export import export_csv, export_json
 
@@ -21,12 +21,9 @@ _SUFFIXES = {"csv": ".csv", "json": ".json", "backup": BACKUP_SUFFIX}
     type=click.Choice(list(_SUFFIXES)),
     help="The default follows FILE's ending, or is a backup when there is no FILE.",
 )
-@account_option
-@all_accounts_option
+@only_account_option
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-def command(
-    file: Path | None, kind: str | None, account: str | None, all_accounts: bool, force: bool
-) -> None:
+def command(file: Path | None, kind: str | None, account: str | None, force: bool) -> None:
     """Write the history to FILE: .csv for a spreadsheet, .json, or an .rlprob backup.
 
     A backup holds every account, and `rlprob import` reads it back. With no FILE, a dated one is
@@ -38,14 +35,12 @@ def command(
         raise click.UsageError("A backup holds every account. Leave out --account.")
     if file.is_file() and file.stat().st_size and not force:
         raise click.ClickException(f"{file} already exists. Choose another name, or give --force.")
-    with open_history() as history:
-        chosen = whose(history, account, all_accounts or kind == "backup")
-        with progress_bar("Exporting") as progress:
-            if kind == "backup":
-                written = write_backup(history, file, progress)
-            else:
-                export = export_csv if kind == "csv" else export_json
-                written = export(history, file, chosen, progress)
+    with open_history() as history, progress_bar("Exporting") as progress:
+        if kind == "backup":
+            written = write_backup(history, file, progress)
+        else:
+            export = export_csv if kind == "csv" else export_json
+            written = export(history, file, whose(history, account), progress)
     click.echo(f"Wrote {written} match{'es' * (written != 1)} to {file}.", err=True)
 
 

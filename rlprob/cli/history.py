@@ -6,8 +6,8 @@ import click
 from msgspec.structs import replace
 
 from rlprob.cli.options import json_option
-from rlprob.cli.stored import all_accounts_option, open_history, whose
-from rlprob.cli.tables import account_option, print_json, print_table
+from rlprob.cli.stored import only_account_option, open_history, whose
+from rlprob.cli.tables import print_json, print_table
 from rlprob.history.export import local_time
 from rlprob.history.lines import result_line
 from rlprob.history.summary import MatchSummary, Outcome
@@ -19,8 +19,7 @@ _HEADINGS = ("Started", "Mode", "Result", "Score", "At kickoff", "", "Match")
 
 @click.command()
 @json_option
-@account_option
-@all_accounts_option
+@only_account_option
 @click.option("--mode", type=click.Choice(MODES), help="Only this mode.")
 @click.option("--ranked/--unranked", default=None, help="Only ranked matches, or only the others.")
 @click.option("--result", type=click.Choice(get_args(Outcome)), help="Only this result.")
@@ -34,7 +33,6 @@ _HEADINGS = ("Started", "Mode", "Result", "Score", "At kickoff", "", "Match")
 def command(
     as_json: bool,
     account: str | None,
-    all_accounts: bool,
     mode: Mode | None,
     ranked: bool | None,
     result: Outcome | None,
@@ -44,7 +42,7 @@ def command(
     """List the stored matches, oldest first."""
     with open_history() as history:
         chosen = replace(
-            whose(history, account, all_accounts),
+            whose(history, account),
             mode=mode,
             ranked=ranked,
             result=result,

@@ -2,13 +2,12 @@
 
 import click
 
-from rlprob.cli.tables import printable
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
 from rlprob.home import Home
 from rlprob.review.finding import find_account
 
-all_accounts_option = click.option("--all-accounts", is_flag=True, help="Every account's matches.")
+only_account_option = click.option("--account", metavar="ID_OR_NAME", help="Only this account's.")
 
 
 def open_history() -> History:
@@ -18,17 +17,5 @@ def open_history() -> History:
     return history
 
 
-def whose(history: History, account: str | None, all_accounts: bool) -> MatchFilter:
-    """With neither option: the account that played last, and the matches that have none."""
-    if all_accounts:
-        if account is not None:
-            raise click.UsageError("Give --account or --all-accounts, not both.")
-        return MatchFilter()
-    chosen = MatchFilter(account=find_account(history, account), with_unowned=account is None)
-    if account is None and len(history.accounts()) > 1:
-        click.echo(
-            f"These are the matches of {printable(chosen.account)}. "
-            "For the others, give --account or --all-accounts.",
-            err=True,
-        )
-    return chosen
+def whose(history: History, account: str | None) -> MatchFilter:
+    return MatchFilter(account=None if account is None else find_account(history, account))

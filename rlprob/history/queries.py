@@ -187,6 +187,6 @@ class HistoryReader:
 def _source(chosen: MatchFilter) -> tuple[str, list[object]]:
     """Name the index: with no statistics, SQLite would sort a whole account to show one page."""
     condition, values = rows.where(chosen)
-    one_player = chosen.own_play and chosen.account is not None and not chosen.with_unowned
+    one_player = chosen.own_play and chosen.account is not None
     index = "matches_by_account" if one_player and not chosen.player else "matches_by_time"
     return f"INDEXED BY {index} WHERE {condition}", values

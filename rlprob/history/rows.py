@@ -59,7 +59,7 @@ def summaries_from(rows: list[tuple[object, ...]]) -> list[MatchSummary]:
 def where(chosen: MatchFilter) -> tuple[str, list[object]]:
     """An SQL condition on `matches`, and its values."""
     tests: dict[str, object] = {
-        "account IN (?, '')" if chosen.with_unowned else "account = ?": chosen.account,
+        "account = ?": chosen.account,
         "mode = ?": chosen.mode,
         "ranked = ?": chosen.ranked,
         "outcome = ?": chosen.result,

@@ -77,7 +77,6 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     """`None` lets all through. Times are of the match's start: `since` <= it < `until`."""
 
     account: str | None = None
-    with_unowned: bool = False  # beside `account`, matches with none: spectated ones, some replays
     mode: Mode | None = None
     ranked: bool | None = None
     result: Outcome | None = None

@@ -45,7 +45,7 @@ def test_an_empty_home_works(tmp_path, monkeypatch):
 
 
 def test_history_prints_the_contracts_lines_oldest_first(played):
-    assert json.loads(run("history", "--json").stdout.splitlines()[0]) == {
+    assert json.loads(run("history", "--json").stdout.splitlines()[1]) == {
         "type": "result",
         "match": "b",
         "mode": "2v2",
@@ -55,12 +55,12 @@ def test_history_prints_the_contracts_lines_oldest_first(played):
         "winner": 1,
         "ending": "played",
     }
-    assert listed() == ["b", "a", "[red]\x1b"]
+    assert listed() == ["alt", "b", "a", "[red]\x1b"]
 
 
 def test_history_options(played):
     assert listed("--account", "smurf") == listed("--account", ALT) == ["alt"]
-    assert listed("--all-accounts", "--result", "win", "--mode", "2v2") == ["alt", "b"]
+    assert listed("--result", "win", "--mode", "2v2") == ["alt", "b"]
     assert listed("--player", "frie") == listed("--mode", "2v2", "--last", 1) == ["a"]
     assert "No stored match fits" in run("history", "--unranked").stdout
     assert "No account is called" in run("history", "--account", "x", fails=True).stderr
@@ -68,13 +68,12 @@ def test_history_options(played):
 
 def test_the_table_is_from_the_players_side_and_inert(played):
     result = run("history")
-    assert "1-0" in result.stdout.splitlines()[3]
+    assert "1-0" in result.stdout.splitlines()[4]
     assert "[red]\ufffd" in result.stdout
-    assert "--all-accounts" in result.stderr
 
 
 def test_export_follows_the_name_and_replaces_nothing_unasked(played, tmp_path):
-    assert "Wrote 3 matches" in run("export", tmp_path / "a.CSV").stderr
+    assert "Wrote 4 matches" in run("export", tmp_path / "a.CSV").stderr
     assert "already exists" in run("export", tmp_path / "a.CSV", fails=True).stderr
     run("export", tmp_path / "a.CSV", "--force", "--format", "json", "--account", ALT)
     assert len(json.loads((tmp_path / "a.CSV").read_bytes())["matches"]) == 1
@@ -82,11 +81,11 @@ def test_export_follows_the_name_and_replaces_nothing_unasked(played, tmp_path):
 
 
 def test_a_backup_moves_everything_to_another_home(played, tmp_path, monkeypatch):
-    before = listed("--all-accounts")
+    before = listed()
     run("export", tmp_path / "all.rlprob")
     monkeypatch.setenv("RLPROB_HOME", str(tmp_path / "new"))
     run("import", tmp_path / "all.rlprob")
-    assert listed("--all-accounts") == before
+    assert listed() == before
 
 
 def test_train_then_model_shows_the_comparison_and_verdicts(home):

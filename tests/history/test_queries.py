@@ -26,7 +26,6 @@ def history(home):
     [
         ({}, "gfedcba"),
         ({"account": ALT}, "f"),
-        ({"account": ALT, "with_unowned": True}, "gf"),
         ({"account": ME, "own_play": True}, "dcba"),
         ({"mode": "1v1"}, "b"),
         ({"ranked": False}, "d"),
