@@ -10,7 +10,8 @@ from rlprob.rating.types import Change, ModeRating, OpponentSource, RatedMatch
 
 def rate_career(matches: Sequence[RatedMatch], formula: Formula) -> ModeRating:
     """One mode's matches, oldest first, and at least one."""
-    start = matches[0].own_mmr
+    # One failed look-up in the first match must not start a strong player at the anchor.
+    start = next((match.own_mmr for match in matches if match.own_mmr is not None), None)
     rating = elo.ANCHOR if start is None else start
     changes = []
     for match in matches:

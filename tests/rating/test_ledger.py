@@ -23,6 +23,11 @@ def ratings(home, version=None):
         return rating_history(history, ME, version)
 
 
+def test_a_failed_first_look_up_does_not_start_it_at_the_anchor(home):
+    store(home, [win(0), win(1, own_mmr=1500)])
+    assert ratings(home)["2v2"].changes[0].before == 1500
+
+
 def test_it_starts_from_the_mmr_and_rates_opponents_by_the_best_that_is_known(home):
     store(
         home,
