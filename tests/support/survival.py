@@ -66,7 +66,7 @@ def soak(home, matches, seed=0):
     environment = os.environ | {"RLPROB_HOME": str(home.root), "QT_QPA_PLATFORM": "offscreen"}
     with StandInGame() as game, StandInTracker() as tracker:
         command = [*RLPROB, "--port", str(game.port), "--tracker-url", tracker.url]
-        with subprocess.Popen(command, env=environment) as app:
+        with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as app:
             try:
                 assert game.wait_for_client(60)
                 for number in range(matches):
