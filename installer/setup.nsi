@@ -59,6 +59,8 @@ LangString DeleteData ${LANG_ENGLISH} "Delete your match history and settings to
 LangString DeleteData ${LANG_FRENCH} "Supprimer aussi votre historique et vos réglages ? C'est irréversible.$\n$\nIls sont dans ${DATA}."
 
 !macro RemoveProgram
+    ; The plug-in reads $2. $INSTDIR itself may hide a trailing backslash until it is expanded.
+    StrCpy $2 "$INSTDIR"
     running::Count
     ${If} $0 > 0
         ${IfNot} ${Cmd} 'MessageBox MB_OKCANCEL|MB_ICONINFORMATION "$(Running)" /SD IDOK IDOK'

@@ -58,18 +58,18 @@ static void force_to_quit(HANDLE process)
 }
 
 /* NSIS passes its variables as one array of strings, `size` characters apart. */
-#define INSTDIR (variables + 21 * size)
+#define FOLDER (variables + 2 * size)
 
 /* Sets $0. */
 __declspec(dllexport) void Count(HWND parent, int size, wchar_t *variables)
 {
-    _itow(each_running(INSTDIR, NULL), variables, 10);
+    _itow(each_running(FOLDER, NULL), variables, 10);
 }
 
 __declspec(dllexport) void Close(HWND parent, int size, wchar_t *variables)
 {
     ULONGLONG give_up = GetTickCount64() + GRACE_MS;
-    while (each_running(INSTDIR, ask_to_quit) && GetTickCount64() < give_up)
+    while (each_running(FOLDER, ask_to_quit) && GetTickCount64() < give_up)
         Sleep(100);
-    each_running(INSTDIR, force_to_quit);
+    each_running(FOLDER, force_to_quit);
 }

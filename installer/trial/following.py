@@ -34,6 +34,8 @@ from rlprob.learning.child import Child
 child = Child("rlprob.learning.worker")
 time.sleep(2)
 child.suspend()
+child.process.stdin.close()  # a trainer that was still running would end at this
+time.sleep(3)
 print(child.process.poll(), flush=True)
 os._exit(0)
 """
@@ -102,7 +104,7 @@ def recording(pc: PC) -> str:
 
 
 def orphan(pc: PC) -> None:
-    """A trainer that is suspended for the ball ends when the app dies"""
+    """The trainer can be suspended for the ball, and then ends when the app dies"""
     script = pc.downloads / "abandon.py"
     script.write_text(_ABANDON_A_CHILD)
     ended = pc.start(pc.installed / "runtime/python.exe", script).finish().strip()
