@@ -15,8 +15,8 @@ _HOST = "127.0.0.1"
 # Windows takes two seconds to refuse a connection, even on loopback.
 _CONNECT_SECONDS = 0.25
 _HANDSHAKE_SECONDS = 2.0
-_EAGER_RETRY_SECONDS, _EAGER_FOR_SECONDS = 0.1, 5.0
-_QUIET_RETRY_SECONDS = 0.9
+# After this long the game is closed rather than dropping us, and it takes a while to start.
+CLOSED_AFTER_SECONDS = 30.0
 _READ_BYTES = 1 << 18
 # A larger frame costs the connection, as it cannot be skipped without being held in memory.
 _LARGEST_FRAME = 16 * MAX_MESSAGE_BYTES
@@ -27,6 +27,12 @@ _log = logging.getLogger(__name__)
 class Ports(NamedTuple):
     tcp: int | None
     web: int | None
+
+
+def retry_seconds(gone_for: float) -> float:
+    if gone_for < 5:
+        return 0.1
+    return 0.4 if gone_for < CLOSED_AFTER_SECONDS else 2.5
 
 
 class GameConnection:
@@ -62,15 +68,14 @@ class GameConnection:
             self._loop.run_until_complete(self._task)
 
     async def _follow(self) -> None:
-        eager_until = 0.0
+        last_seen = time.monotonic()
         while True:
             try:
                 if await self._read_whichever_is_on():
-                    eager_until = time.monotonic() + _EAGER_FOR_SECONDS
+                    last_seen = time.monotonic()
             except Exception:
                 _log.exception("The game's connection failed")
-            eager = time.monotonic() < eager_until
-            await asyncio.sleep(_EAGER_RETRY_SECONDS if eager else _QUIET_RETRY_SECONDS)
+            await asyncio.sleep(retry_seconds(time.monotonic() - last_seen))
 
     async def _read_whichever_is_on(self) -> bool:
         for port, read in zip(self._ports(), (self._read_tcp, self._read_web), strict=True):

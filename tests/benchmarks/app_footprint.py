@@ -2,7 +2,7 @@
 
 The real command runs under Xvfb, with a window manager and a compositor, against the stand-in
 game at 10 states a second. pandas and PyMC are made unimportable, as in a player's install.
-The baseline is an empty Qt window. Linux only; about twelve minutes.
+The baseline is an empty Qt window. Linux only; about thirteen minutes.
 """
 
 import argparse
@@ -19,6 +19,7 @@ import numpy as np
 import psutil
 from msgspec.structs import replace
 
+from rlprob.game.connection import CLOSED_AFTER_SECONDS
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
@@ -117,6 +118,7 @@ class Bench:
         with self.running(home, *command) as process:
             app = psutil.Process(process.pid)
             settle(app)
+            time.sleep(CLOSED_AFTER_SECONDS)
             row["CPU, game closed, %"] = percent_of_a_core(app, lambda: time.sleep(IDLE_SECONDS))
             with StandInGame(*ports) as game:
                 game.wait_for_client()
