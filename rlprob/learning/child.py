@@ -12,7 +12,7 @@ import subprocess
 import sys
 import threading
 import time
-from functools import cache
+from functools import cache, partial
 
 import psutil
 
@@ -26,11 +26,14 @@ class Child:
     """Runs a module, which gets this process's id as its argument."""
 
     def __init__(self, module: str) -> None:
-        flags, group = 0, None
+        flags, group, die_with_us = 0, None, None
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
         else:
             group = 0  # Ctrl+C is for the app
+        if sys.platform == "linux":
+            # Before Python starts, as the child can be suspended before its first line.
+            die_with_us = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", module, str(os.getpid())],
             stdin=subprocess.PIPE,
@@ -39,6 +42,7 @@ class Child:
             env=os.environ | _ONE_THREAD,
             creationflags=flags,
             process_group=group,
+            preexec_fn=die_with_us,
         )
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
@@ -68,8 +72,6 @@ class Child:
 
 def become_background_child(parent_id: int) -> None:
     """The first thing that the child does."""
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
     threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
 
 

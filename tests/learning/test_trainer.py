@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import time
@@ -7,6 +8,7 @@ import pytest
 
 from rlprob.history.store import History
 from rlprob.learning import trainer as module
+from rlprob.learning.child import Child
 from rlprob.learning.prematch_store import model_report
 from rlprob.learning.trainer import Trainer
 from tests.history.matches import ME, make_record
@@ -144,6 +146,14 @@ become_background_child(int(sys.argv[1]))
 print(flush=True)
 time.sleep(600)
 """
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the death signal is Linux's")
+def test_the_death_signal_is_set_before_the_childs_first_line(tmp_path, monkeypatch):
+    ask = "import ctypes; n = ctypes.c_int(); ctypes.CDLL(None).prctl(2, ctypes.byref(n))"
+    (tmp_path / "asker.py").write_text(f"{ask}; print(n.value)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert int(Child("asker").process.communicate()[0]) == signal.SIGKILL
 
 
 def test_a_suspended_child_dies_with_its_parent(tmp_path, monkeypatch):
