@@ -29,7 +29,7 @@ class Envelope(msgspec.Struct, gc=False):
     t: float | None = None
 
 
-_decode_envelope = msgspec.json.Decoder(Envelope).decode
+_decode_envelope = msgspec.json.Decoder(Envelope, strict=False).decode
 _leading_json = json.JSONDecoder().raw_decode
 _decode_payload: dict[str, Callable[[str | bytes], Any]] = {
     event: msgspec.json.Decoder(kind, strict=False).decode for event, kind in PAYLOADS.items()

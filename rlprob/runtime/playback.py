@@ -7,11 +7,15 @@ from pathlib import Path
 from rlprob.game.messages import Message
 from rlprob.game.recordings import Recording
 from rlprob.runtime.conductor import Conductor
+from rlprob.runtime.lines import status_line
 from rlprob.runtime.pipeline import Pipeline
+from rlprob.snapshot import Status
+from rlprob.text import Text
 
 # Look-ups have deadlines of their own; this only bounds them all.
 _LOOKUP_SECONDS = 60.0
 _LONGEST_SILENCE_SECONDS = 30.0
+_NO_MATCH = Status("no_number", Text("No forecast: the recording shows no match being played"))
 
 
 class Playback:
@@ -52,7 +56,7 @@ class Playback:
             scout.brief,
             conductor.sensitivity,
         )
-        due, previous = time.monotonic(), None
+        due, previous, recognised = time.monotonic(), None, False
         for item in recording:
             if not isinstance(item, Message):
                 scout.recorded_lobbies[item.match] = item.lobby
@@ -64,9 +68,12 @@ class Playback:
             if mailbox.closed:
                 return
             conductor.feed(item)
+            recognised |= conductor.display.snapshot.status.code in ("match", "no_number")
             if self._speed is None:
                 self._wait_for_lookups(conductor)
         conductor.cut_off()
+        if not recognised:
+            conductor.display.tell(status_line(_NO_MATCH))
 
     @staticmethod
     def _wait_for_lookups(conductor: Conductor) -> None:

@@ -52,6 +52,12 @@ def test_a_mode_with_no_number_says_why(tmp_path):
     assert (line["type"], line["reason"]) == ("status", "No forecast for Hoops")
 
 
+def test_a_recording_with_no_match_in_it_says_so(tmp_path):
+    path = write_recording(tmp_path / "m.jsonl", [(0, "MatchDestroyed", {})])
+    (line,) = json_lines("play", path)
+    assert "no match" in line["reason"]
+
+
 def test_our_own_recordings_bring_their_date_and_stats(tmp_path, home):
     def rated(mmr):
         return PlayerStats(status="found", fetched_at=1.7e9, playlists={10: PlaylistStats(mmr=mmr)})

@@ -36,6 +36,11 @@ def test_raw_bytes_get_times_that_only_go_forward(tmp_path, sent):
     assert all(a.t < b.t for a, b in pairwise(messages))
 
 
+def test_times_may_be_written_as_text(tmp_path):
+    (tmp_path / "m.jsonl").write_text('{"t": "1.5", "Event": "RoundStarted", "Data": "{}"}')
+    assert [message.t for message in read_recording(tmp_path / "m.jsonl")] == [1.5]
+
+
 def test_a_recording_cut_short_keeps_what_it_has(tmp_path, sent):
     path = write_recording(tmp_path / "match.jsonl", sent)
     path.write_bytes(path.read_bytes()[:-20])
