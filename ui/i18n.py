@@ -49,3 +49,8 @@ def tr(text: Text | str, /, **values: object) -> str:
     if isinstance(text, str):
         text = Text(text, values)
     return text.render(lambda template: _catalogue.get(template, template), _localise)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves "MMR" in the rest alone."""
+    return text[:1].upper() + text[1:]

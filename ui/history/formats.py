@@ -76,9 +76,5 @@ def matches(count: int) -> str:
     return tr("1 match") if count == 1 else tr("{count} matches", count=number(count))
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def range_90(low: str, high: str) -> str:
     return tr("90% range: {range}", range=span(low, high))

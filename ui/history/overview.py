@@ -11,7 +11,7 @@ from rlprob.players.facts import lobby_rows
 from rlprob.players.stats import PlaylistStats
 from rlprob.snapshot import LobbyRow
 
-from ..i18n import tr
+from ..i18n import capitalised, tr
 from ..overlay.wording import rank as rank_name
 from ..widgets import Card, label
 from . import formats
@@ -52,7 +52,7 @@ def _why(look: Look, prematch: Prematch) -> Card:
     reach = max([5.0, *(abs(reason.points) for reason in reasons)])
     rows: list[list[str | QWidget]] = [
         [
-            formats.capitalised(tr(factor_text(reason))),
+            capitalised(tr(factor_text(reason))),
             Bar(look, reason.points, (-reach, reach)),
             points_cell(look, reason.points),
         ]

@@ -9,7 +9,7 @@ from rlprob.match.events import Ended, Score
 from rlprob.settings import Settings
 from rlprob.snapshot import LobbyRow, Snapshot
 
-from ..i18n import tr
+from ..i18n import capitalised, tr
 from . import wording
 from .scene import Card, Graph, Headline, Message, Roster, RosterRow, Scene, Summary, Why
 from .wording import percent
@@ -168,7 +168,7 @@ def _why(forecast: Forecast, settings: Settings) -> Why:
     reasons.sort(key=lambda reason: -abs(reason.points))
     whole = wording.round_to_total([reason.points for reason in reasons], win - 50)
     rows = [
-        (_capitalised(tr(factor_text(Reason(reason.factor, points)))), points)
+        (capitalised(tr(factor_text(Reason(reason.factor, points)))), points)
         for reason, points in zip(reasons, whole, strict=True)
         if points
     ]
@@ -185,10 +185,6 @@ def _why(forecast: Forecast, settings: Settings) -> Why:
             tr(text) for label, text in wording.LABELS.items() if label in forecast.labels
         ),
     )
-
-
-def _capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roster:
