@@ -66,7 +66,7 @@ class MatchFollower:
 
     def expect(self, unfinished: MatchState) -> None:
         """If this match appears again, carry on with it."""
-        self._unfinished = dataclasses.replace(unfinished)
+        self._unfinished = unfinished
 
     def feed(self, message: wire.Message) -> list[ev.Event]:
         if isinstance(message.data, wire.UpdateState):
