@@ -12,24 +12,24 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
 from rlprob.errors import RlprobError
 from rlprob.home import Home
+from rlprob.pipeline.snapshot import Snapshot
 from rlprob.players.pacing import BLOCKED
 from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
-from rlprob.snapshot import Snapshot
 from rlprob.text import Text
 
-from .autostart import set_autostart
-from .desktop import start_qt, stopping_on_signals
-from .hotkeys import Hotkeys
 from .i18n import language, set_language
 from .icon import app_icon
 from .overlay.presenter import Overlay
-from .pad import PadButton
 from .setup.controller import SettingsController
-from .single_instance import SingleInstance
+from .system.autostart import set_autostart
+from .system.desktop import start_qt, stopping_on_signals
+from .system.hotkeys import Hotkeys
+from .system.pad import PadButton
+from .system.single_instance import SingleInstance
 from .theme import apply_theme
 from .tray import SENSITIVITIES, Tray, TrayState
 from .windows import Windows, bring_forward

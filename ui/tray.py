@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
+from rlprob.pipeline.snapshot import WAITING, SessionSummary, Status
 from rlprob.settings import Sensitivity
-from rlprob.snapshot import WAITING, SessionSummary, Status
 from rlprob.text import Text, say
 
 from .i18n import tr

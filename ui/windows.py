@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
 
 from .setup.controller import SettingsController
 

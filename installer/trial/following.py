@@ -9,7 +9,7 @@ from typing import Any
 from installer.desktop import until
 from installer.tools import PROJECT, VERSION
 from installer.trial.pc import PC, WINDOWS_KEY, Program, expect
-from rlprob.game.recordings import recording_line
+from rlprob.recordings.recording import recording_line
 from rlprob.simulator.game import StandInGame
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.wire import Sent
@@ -30,7 +30,7 @@ print(sum(name.startswith("rlprob") for name in sys.modules))
 """
 _ABANDON_A_CHILD = """
 import os, time
-from rlprob.learning.child import Child
+from rlprob.child import Child
 child = Child("rlprob.learning.worker")
 time.sleep(2)
 child.suspend()
@@ -141,7 +141,7 @@ def replay(pc: PC) -> str:
     path = Path(shutil.copy(source, pc.downloads / "partie gagnée.replay"))
     importing = pc.start(pc.console, "import", path)
     children = _children(pc, importing)
-    expect("rlprob.game.replay_parser" in children, f"No parser among {children}.")
+    expect("rlprob.recordings.replay_parser" in children, f"No parser among {children}.")
     return importing.out.strip()
 
 

@@ -8,15 +8,15 @@ from typing import Any
 
 import click
 
-from rlprob.cli.following import run_windows
 from rlprob.cli.options import Finite, engine_options
-from rlprob.engine import Engine
-from rlprob.game.log import GameLog
+from rlprob.cli.running import run_windows
+from rlprob.engine.engine import Engine
+from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.options import RunOptions
 from rlprob.home import Home
-from rlprob.runtime.live_feed import LiveFeed
-from rlprob.runtime.options import RunOptions
 from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
+from rlprob.setup.log import GameLog
 from rlprob.simulator.demo import running_demo
 
 

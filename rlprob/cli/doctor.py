@@ -5,12 +5,12 @@ from pathlib import Path
 import click
 
 from rlprob.cli.options import port_options
+from rlprob.engine.health import examine_app
 from rlprob.errors import RlprobError
-from rlprob.game import doctor
-from rlprob.game.install import find_games, game_ports
-from rlprob.health import examine_app
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
+from rlprob.setup import doctor
+from rlprob.setup.install import find_games, game_ports
 
 _MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "problem": ("PROBLEM", "red")}
 

@@ -10,7 +10,7 @@ from rlprob.cli.stored import only_account_option, open_history, whose
 from rlprob.cli.tables import print_json, print_table
 from rlprob.history.export import local_time
 from rlprob.history.lines import result_line
-from rlprob.history.summary import MatchSummary, Outcome
+from rlprob.history.summary import MatchResult, MatchSummary
 from rlprob.match.events import MODES, Mode
 
 _TABLE_ROWS = 50
@@ -22,7 +22,7 @@ _HEADINGS = ("Started", "Mode", "Result", "Score", "At kickoff", "", "Match")
 @only_account_option
 @click.option("--mode", type=click.Choice(MODES), help="Only this mode.")
 @click.option("--ranked/--unranked", default=None, help="Only ranked matches, or only the others.")
-@click.option("--result", type=click.Choice(get_args(Outcome)), help="Only this result.")
+@click.option("--result", type=click.Choice(get_args(MatchResult)), help="Only this result.")
 @click.option("--player", default="", metavar="NAME", help="Only with a name that contains this.")
 @click.option(
     "--last",
@@ -35,7 +35,7 @@ def command(
     account: str | None,
     mode: Mode | None,
     ranked: bool | None,
-    result: Outcome | None,
+    result: MatchResult | None,
     player: str,
     last: int | None,
 ) -> None:

@@ -7,14 +7,14 @@ from pathlib import Path
 import click
 
 from rlprob.cli.tables import printable, progress_bar
+from rlprob.engine.importing import import_paths
 from rlprob.errors import RlprobError
-from rlprob.game.install import replay_folder
+from rlprob.history.search import find_account
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.learning.prematch_store import stale_modes
 from rlprob.learning.trainer import Trainer
-from rlprob.review.finding import find_account
-from rlprob.review.importing import import_paths
+from rlprob.setup.install import replay_folder
 from rlprob.text import Text
 
 _MOST_LINES = 20

@@ -8,11 +8,11 @@ from rlprob.cli.options import json_option
 from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option, print_json, print_table, printable
 from rlprob.forecast.factors import COLUMNS
+from rlprob.history.search import find_account
 from rlprob.history.store import History
 from rlprob.learning.live_store import Verdict, live_verdicts
 from rlprob.learning.prematch_store import CLEAR_GAIN, VARIANT_NAMES, ModelReport, model_report
 from rlprob.match.events import MODES
-from rlprob.review.finding import find_account
 
 
 @click.command()

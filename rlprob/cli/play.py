@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from rlprob.cli.following import Printer, read_settings, run_windows, run_without_windows
 from rlprob.cli.options import Finite, engine_options, json_option
-from rlprob.engine import Engine
+from rlprob.cli.running import Printer, read_settings, run_windows, run_without_windows
+from rlprob.engine.engine import Engine
+from rlprob.engine.options import RunOptions
+from rlprob.engine.recording_feed import Playback
 from rlprob.errors import RlprobError
 from rlprob.home import Home
-from rlprob.runtime.options import RunOptions
-from rlprob.runtime.playback import Playback
 from rlprob.settings import Settings
 
 

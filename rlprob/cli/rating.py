@@ -7,18 +7,18 @@ import click
 import msgspec
 from click.core import ParameterSource
 
+from rlprob.career.ledger import rating_history
 from rlprob.cli.options import Finite, json_option
 from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option, print_json, print_table, printable, progress_bar
 from rlprob.errors import RlprobError
+from rlprob.history.search import find_account, find_match
 from rlprob.match.events import MODES, Mode
 from rlprob.rating import elo
 from rlprob.rating.explain import WhatIf, explain, what_if
 from rlprob.rating.formulas import VERSION_NAMES
-from rlprob.rating.ledger import rating_history
 from rlprob.rating.projection import project
 from rlprob.rating.types import FEATS, NOT_MMR, Change, Feat, ModeRating, Performance
-from rlprob.review.finding import find_account, find_match
 
 _RECENT = 10
 _RATING = Finite(0, 10_000)

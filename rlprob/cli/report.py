@@ -6,12 +6,12 @@ from statistics import fmean
 import click
 import msgspec
 
+from rlprob.career.report import Report, build_report
 from rlprob.cli.options import json_option
 from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option, percent, print_json, print_table, progress_bar
+from rlprob.history.search import find_account
 from rlprob.match.events import MODES, Mode
-from rlprob.review.finding import find_account
-from rlprob.review.report import Report, build_report
 from rlprob.review.types import LIMITS, PHASE_NAMES
 
 _PERIODS = 8

@@ -4,11 +4,11 @@ from typing import Any
 
 import click
 
-from rlprob.cli.following import live_feed, run_windows
 from rlprob.cli.options import engine_options, port_options
-from rlprob.engine import Engine
+from rlprob.cli.running import live_feed, run_windows
+from rlprob.engine.engine import Engine
+from rlprob.engine.options import RunOptions
 from rlprob.home import Home
-from rlprob.runtime.options import RunOptions
 
 
 @click.command("run")

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from rlprob.errors import RlprobError
-from rlprob.game.doctor import RESTART_THE_GAME, examine_game
-from rlprob.game.ini import read_stats_api, turn_on
-from rlprob.game.install import find_games, game_inis, remember_ini
+from rlprob.setup.doctor import RESTART_THE_GAME, examine_game
+from rlprob.setup.ini import read_stats_api, turn_on
+from rlprob.setup.install import find_games, game_inis, remember_ini
 
 
 @click.command("setup")

@@ -2,10 +2,10 @@
 
 import click
 
+from rlprob.history.search import find_account
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
 from rlprob.home import Home
-from rlprob.review.finding import find_account
 
 only_account_option = click.option("--account", metavar="ID_OR_NAME", help="Only this account's.")
 

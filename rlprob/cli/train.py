@@ -6,8 +6,8 @@ from rlprob.cli.model import show_models
 from rlprob.cli.options import json_option
 from rlprob.cli.stored import open_history
 from rlprob.cli.tables import account_option
+from rlprob.history.search import find_account
 from rlprob.match.events import MODES, Mode
-from rlprob.review.finding import find_account
 
 
 @click.command()

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from rlprob.cli.following import Printer, live_feed, read_settings, run_without_windows
 from rlprob.cli.options import engine_options, json_option, port_options
-from rlprob.engine import Engine
+from rlprob.cli.running import Printer, live_feed, read_settings, run_without_windows
+from rlprob.engine.engine import Engine
+from rlprob.engine.options import RunOptions
 from rlprob.home import Home
-from rlprob.runtime.lines import Line
-from rlprob.runtime.options import RunOptions
+from rlprob.stream.lines import Line
 
 
 @click.command("watch")

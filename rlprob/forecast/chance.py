@@ -8,8 +8,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from rlprob.forecast.run_of_play import RunOfPlay, clamp
 from rlprob.forecast.score_clock import SECONDS_AT_ZERO
-from rlprob.forecast.touch_play import Play, clamp
 from rlprob.forecast.types import Pair
 from rlprob.match.state import MatchState
 
@@ -75,7 +75,7 @@ def activate(units: Floats) -> Floats:
     return ramp
 
 
-def seconds_left(play: Play, state: MatchState, t: float) -> float:
+def seconds_left(play: RunOfPlay, state: MatchState, t: float) -> float:
     """To a tenth of a second. The clock shows the time left rounded up."""
     if state.overtime or state.clock >= NO_CLOCK:
         return NO_CLOCK

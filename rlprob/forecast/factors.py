@@ -18,7 +18,7 @@ from rlprob.forecast.factors_player import (
     player_facts,
 )
 from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, MatchInfo
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
 
 # Raise this with any change to a factor: cached factors and saved models are then rebuilt.
 FACTORS_VERSION = 1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Mode
-from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
+from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
 
 CASUAL_LIST = 0
 

@@ -10,7 +10,7 @@ from rlprob.forecast.factors import COLUMNS, Factors, match_factors
 from rlprob.forecast.factors_player import Past
 from rlprob.forecast.types import Label, Pair, Prematch, Reason
 from rlprob.match.events import MatchInfo
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
 
 __all__ = ["PRIOR", "Past", "PrematchModel", "Variant", "forecast_prematch"]
 

@@ -4,9 +4,9 @@ import math
 
 from msgspec import Struct
 
+from rlprob.forecast.run_of_play import RunOfPlay, TouchTotals, clamp
 from rlprob.forecast.score_clock import GOALS_PER_MATCH, SECONDS_AT_ZERO
 from rlprob.forecast.touch_features import habits, relative_level
-from rlprob.forecast.touch_play import Play, Tally, clamp
 from rlprob.match.events import MODES, REGULATION_SECONDS, Mode
 
 # Each stat's usual spread, so that one prior suits every weight.
@@ -28,10 +28,10 @@ LARGEST_TILT = 0.4
 LULL_SECONDS = 10.0
 
 
-def match_stats(play: Play) -> tuple[float, ...]:
+def match_stats(play: RunOfPlay) -> tuple[float, ...]:
     """Blue's minus orange's, in usual spreads."""
 
-    def of(team: Tally) -> list[float]:
+    def of(team: TouchTotals) -> list[float]:
         totals = (team.goals, team.shots, team.saves, team.danger, team.territory, team.possession)
         return [*(total / (play.seconds + SETTLING_SECONDS) for total in totals), *habits(team)]
 

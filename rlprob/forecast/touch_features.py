@@ -7,12 +7,12 @@ feature can tell left from right. Swapping the colours therefore changes nothing
 from itertools import pairwise
 from math import atan2, exp, hypot, log, log1p, tanh
 
-from rlprob.forecast.touch_play import (
+from rlprob.forecast.run_of_play import (
     GOAL_LINE,
     KICKOFF_DEPTH,
     Contact,
-    Play,
-    Tally,
+    RunOfPlay,
+    TouchTotals,
     attack_sign,
     clamp,
 )
@@ -38,10 +38,10 @@ GROUPS = {
 }
 FEATURE_COUNT = sum(GROUPS.values())
 
-_NOBODY = Tally()
+_NOBODY = TouchTotals()
 
 
-def features(play: Play, state: MatchState, level: float | None, t: float) -> list[float]:
+def features(play: RunOfPlay, state: MatchState, level: float | None, t: float) -> list[float]:
     """Needs a contact in this round. `level` is the lobby's mean MMR, if known."""
     hit, now = play.round.contacts[-1], play.now(t)
     return [
@@ -63,7 +63,7 @@ def relative_level(mode: Mode, level: float | None) -> float:
     return 0.0 if level is None else clamp((level - TYPICAL_MMR[mode]) / 300, -2.0, 2.0)
 
 
-def _situation(play: Play, state: MatchState, hit: Contact, now: float) -> list[float]:
+def _situation(play: RunOfPlay, state: MatchState, hit: Contact, now: float) -> list[float]:
     idle, age = now - hit.t, play.since_kickoff(hit.t)
     return [
         state.info.mode == "1v1",
@@ -137,7 +137,7 @@ def _heading(start: Contact, end: Contact, sign: int) -> list[float]:
     ]
 
 
-def _aim(play: Play, hit: Contact) -> list[float]:
+def _aim(play: RunOfPlay, hit: Contact) -> list[float]:
     """The game sends no direction, so ask how well a shot at each goal would fit the hit."""
     sign, contacts = attack_sign(hit.team), play.round.contacts
     x, y = abs(hit.x), hit.y * sign
@@ -204,7 +204,7 @@ def _build_up(contacts: list[Contact]) -> list[float]:
     ]
 
 
-def _positions(play: Play, state: MatchState, hit: Contact) -> list[float]:
+def _positions(play: RunOfPlay, state: MatchState, hit: Contact) -> list[float]:
     """Each player's seconds to spare, had they driven to the ball or home since last seen."""
     round_, sign = play.round, attack_sign(hit.team)
     began = hit.t - min(play.since_kickoff(hit.t), 30.0)
@@ -251,13 +251,13 @@ def _positions(play: Play, state: MatchState, hit: Contact) -> list[float]:
     ]
 
 
-def habits(tally: Tally) -> list[float]:
+def habits(tally: TouchTotals) -> list[float]:
     """Share of aerial touches and mean hit speed, as typical until there are enough."""
     weight = tally.contacts + 15
     return [(tally.aerials + 15 * 0.2) / weight, (tally.speed + 15 * 1800) / weight]
 
 
-def _style(play: Play, state: MatchState, hit: Contact) -> list[float]:
+def _style(play: RunOfPlay, state: MatchState, hit: Contact) -> list[float]:
     return [
         tanh(state.lead * attack_sign(hit.team) / 3),
         *habits(play.players.get(hit.seat, _NOBODY)),
@@ -266,7 +266,7 @@ def _style(play: Play, state: MatchState, hit: Contact) -> list[float]:
     ]
 
 
-def _pressure(play: Play, hit: Contact) -> list[float]:
+def _pressure(play: RunOfPlay, hit: Contact) -> list[float]:
     """By defending side: failed clearances, double commits and saves, all fading."""
     sign, contacts = attack_sign(hit.team), play.round.contacts
     failed, doubled, saves = [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]
@@ -283,7 +283,7 @@ def _pressure(play: Play, hit: Contact) -> list[float]:
     return [*(depth * sign for depth in play.round.pressure), *failed, *doubled, *saves]
 
 
-def _just_now(play: Play, hit: Contact, now: float) -> list[float]:
+def _just_now(play: RunOfPlay, hit: Contact, now: float) -> list[float]:
     """By side: a shot, save or demolition lately, and whether from this touch or the last."""
     row, before = [0.0] * 13, play.round.contacts[-2:][0]
     for t, stat in play.round.stats:

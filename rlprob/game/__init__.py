@@ -1,1 +1,1 @@
-"""The game's side of things: its socket, recordings, replays, ini, log and install."""
+"""The game's socket: connection, framing and messages."""

@@ -10,10 +10,10 @@ import msgspec
 
 from rlprob.history.lines import result_line
 from rlprob.history.queries import EVERYTHING
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.history.transfer import Progress, Reading, new_file
+from rlprob.pipeline.record import MatchRecord
 
 CSV_COLUMNS = (
     *("match", "started", "account", "mode", "ranked", "source", "spectating", "team", "result"),

@@ -17,10 +17,10 @@ import msgspec
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
 from rlprob.history.packing import Damaged, Newer, pack, unpack_record
-from rlprob.history.record import MatchRecord
 from rlprob.home import Home
 from rlprob.match.events import Ended, Lineup
 from rlprob.match.state import MatchState
+from rlprob.pipeline.record import MatchRecord
 from rlprob.text import say
 
 RESUME_SECONDS = 20 * 60

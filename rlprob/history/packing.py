@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import msgspec
 
-from rlprob.history.record import MatchRecord
+from rlprob.pipeline.record import MatchRecord
 
 FORMAT = 1
 # A match of five minutes unpacks to about 0.2 MB.

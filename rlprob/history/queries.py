@@ -7,10 +7,10 @@ from rlprob.forecast.factors_player import Past, PastMatch
 from rlprob.history import rows
 from rlprob.history.database import explained, open_database
 from rlprob.history.packing import unpack_record
-from rlprob.history.record import MatchRecord
 from rlprob.history.summary import Account, MatchFilter, MatchSummary, Teammate
 from rlprob.home import Home
 from rlprob.match.events import Mode
+from rlprob.pipeline.record import MatchRecord
 
 WinsAndLosses = tuple[int, int]
 

@@ -5,14 +5,14 @@ from msgspec import Struct
 
 from rlprob.forecast.types import CurvePoint
 from rlprob.history.packing import Damaged, pack, unpack
-from rlprob.history.record import MatchRecord
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.match.events import Event, MatchInfo, Sample
+from rlprob.pipeline.record import MatchRecord
 
 SUMMARY_COLUMNS = ", ".join(MatchSummary.__struct_fields__)
 
 
-class _Play(Struct, frozen=True):
+class _Course(Struct, frozen=True):
     events: tuple[Event, ...]
     samples: tuple[Sample, ...]
     curve: tuple[CurvePoint, ...]
@@ -21,12 +21,12 @@ class _Play(Struct, frozen=True):
 def split(record: MatchRecord) -> tuple[bytes, bytes]:
     """The packed heading, which is the record without its play, and the packed play."""
     fields = msgspec.structs.asdict(record)
-    play = {name: fields.pop(name) for name in _Play.__struct_fields__}
+    play = {name: fields.pop(name) for name in _Course.__struct_fields__}
     return pack(fields | {"events": ()}), pack(play)
 
 
 def join(heading: bytes, play: bytes) -> MatchRecord:
-    parts = msgspec.structs.asdict(unpack(play, _Play))
+    parts = msgspec.structs.asdict(unpack(play, _Course))
     return msgspec.structs.replace(unpack(heading, MatchRecord), **parts)
 
 

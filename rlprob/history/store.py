@@ -11,10 +11,10 @@ from rlprob.history.database import explained, transaction
 from rlprob.history.journal import Journal, cut_off, is_decided, is_recent
 from rlprob.history.packing import Damaged
 from rlprob.history.queries import HistoryReader
-from rlprob.history.record import MatchRecord
 from rlprob.history.summary import MatchFilter, MatchSummary, summarise
 from rlprob.history.validity import check_record
 from rlprob.home import Home
+from rlprob.pipeline.record import MatchRecord
 from rlprob.text import Text, say
 
 __all__ = ["History", "MatchFilter", "MatchSummary"]

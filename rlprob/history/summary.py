@@ -5,10 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from rlprob.forecast.factors_player import own_mmr
-from rlprob.history.record import MatchRecord, Source
 from rlprob.match.events import Board, Clock, Countdown, Ended, Ending, Mode, Score
+from rlprob.pipeline.record import MatchRecord, Source
 
-Outcome = Literal["win", "loss", "undecided"]
+MatchResult = Literal["win", "loss", "undecided"]
 Mark = Literal["comeback", "throw", "upset"]
 
 SPARK_POINTS = 32
@@ -51,7 +51,7 @@ class MatchSummary(Struct, frozen=True, gc=False, array_like=True):
         return self.blue, self.orange
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> MatchResult:
         if self.winner is None:
             return "undecided"
         return "win" if self.winner == self.team else "loss"
@@ -79,7 +79,7 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     account: str | None = None
     mode: Mode | None = None
     ranked: bool | None = None
-    result: Outcome | None = None
+    result: MatchResult | None = None
     mark: Mark | None = None
     since: float | None = None
     until: float | None = None

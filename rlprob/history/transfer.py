@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from rlprob.errors import RlprobError
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.home import Home
+from rlprob.pipeline.record import MatchRecord
 from rlprob.text import say
 
 Progress = Callable[[int, int], None]  # (done, total)

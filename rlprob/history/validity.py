@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from rlprob.history.packing import Damaged
-from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
+from rlprob.pipeline.record import MatchRecord
 
 _LATEST_TIME = 32e9  # near the year 3000, past which Windows cannot show a date
 _LARGEST = 1e12

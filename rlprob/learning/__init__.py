@@ -1,1 +1,1 @@
-"""Fitting, comparing and gating the models."""
+"""Training on the player's own matches."""

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from rlprob.forecast import chance
 from rlprob.forecast.chance import Floats
+from rlprob.forecast.run_of_play import BALL_RADIUS, GOAL_LINE, RunOfPlay, attack_sign
 from rlprob.forecast.touch_features import FEATURE_COUNT, features
-from rlprob.forecast.touch_play import BALL_RADIUS, GOAL_LINE, Play, attack_sign
-from rlprob.learning.corpus import Example
+from rlprob.learning.examples import Example
 from rlprob.match import events as ev
 from rlprob.match.state import MatchState
 
@@ -82,7 +82,7 @@ def as_contact_points(example: Example, rng: random.Random) -> Example:
 
 def rows_of(example: Example, index: int, tick_every: int = 1, tick_phase: int = 0) -> Rows:
     """A row at every touch, and at every `tick_every`th clock tick, shot, save or demolition."""
-    state, play = MatchState(example.info), Play()
+    state, play = MatchState(example.info), RunOfPlay()
     future = _Future(example.events)
     table, facts, others = [], [], tick_phase
     for position, event in enumerate(example.events):

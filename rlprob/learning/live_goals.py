@@ -11,7 +11,7 @@ from rlprob.forecast.live_model import LiveModel
 from rlprob.forecast.refine import LULL_SECONDS, NO_STATS, Refinement
 from rlprob.forecast.touch_features import relative_level
 from rlprob.forecast.types import Prematch
-from rlprob.learning.corpus import Example
+from rlprob.learning.examples import Example
 from rlprob.match import events as ev
 
 # The stats predict goals, but so faintly that at full weight their gain on the result is lost in

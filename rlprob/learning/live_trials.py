@@ -12,7 +12,7 @@ from rlprob.forecast.live_model import LiveModel
 from rlprob.forecast.types import Prematch
 from rlprob.learning.chance_fit import chain, predict
 from rlprob.learning.chance_rows import Rows, rows_of
-from rlprob.learning.corpus import Example
+from rlprob.learning.examples import Example
 from rlprob.learning.gates import Trial, weigh
 from rlprob.match.events import Clock
 

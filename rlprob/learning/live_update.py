@@ -1,16 +1,15 @@
 """After a ranked match: adapt the shipped live model to the player's own matches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from rlprob.forecast.live_model import LiveModel, shipped_model
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.learning.chance_fit import adapt_head
 from rlprob.learning.chance_rows import join, rows_of
-from rlprob.learning.corpus import Example
+from rlprob.learning.examples import Example, examples_from
 from rlprob.learning.gates import FEWEST_MATCHES
 from rlprob.learning.live_goals import adapt_rates, adapt_refinement, goal_logs
 from rlprob.learning.live_store import FEWEST_TO_ADAPT, Personal, save_personal, shipped_fingerprint
@@ -23,25 +22,6 @@ LATEST_MATCHES = 150
 def update_live_model(home: Home, history: History, account: str) -> None:
     records = history.records(account=account, ranked=True, limit=LATEST_MATCHES)
     save_personal(home, account, personalise(shipped_model(), examples_from(records)))
-
-
-def examples_from(records: Iterable[MatchRecord]) -> list[Example]:
-    """The player's own decided ranked matches, oldest first. A replay lends only its touches."""
-    return [
-        Example(
-            id=record.info.id,
-            events=record.events,
-            winner=None if record.source == "replay" else record.result.winner,
-            level=record.prematch.level,
-            prematch=abs(record.info.team - record.prematch.win),
-        )
-        for record in sorted(records, key=lambda record: record.ended_at)
-        if record.info.ranked
-        and record.events
-        and not record.info.spectating
-        and record.result
-        and record.result.winner is not None
-    ]
 
 
 def personalise(shipped: LiveModel, examples: Sequence[Example]) -> Personal:

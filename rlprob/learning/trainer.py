@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import msgspec
 
+from rlprob.child import Child
 from rlprob.home import Home
-from rlprob.learning.child import Child
-from rlprob.learning.worker import Order, Outcome
+from rlprob.learning.worker import Answer, Order
 from rlprob.match.events import Mode
 from rlprob.text import Text, say
 
@@ -121,7 +121,7 @@ class Trainer:
             tail = complaints[-2000:].decode(errors="replace")
             _log.error("The trainer ended with code %s: %s", child.process.returncode, tail)
             return _CRASHED
-        outcome = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Outcome)
+        outcome = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Answer)
         return Text(outcome.template, outcome.values) if outcome.template else None
 
     def _supervise(self, child: Child, ended: threading.Event) -> None:

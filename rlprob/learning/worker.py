@@ -1,4 +1,4 @@
-"""The trainer's child process: an `Order` on standard input, an `Outcome` on standard output."""
+"""The trainer's child process: an `Order` on standard input, an `Answer` on standard output."""
 
 import sys
 from pathlib import Path
@@ -6,9 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from rlprob.child import become_background_child
 from rlprob.errors import RlprobError
 from rlprob.home import Home
-from rlprob.learning.child import become_background_child
 from rlprob.match.events import Mode
 
 
@@ -17,7 +17,7 @@ class Order(Struct):
     jobs: list[tuple[str, Mode]]
 
 
-class Outcome(Struct):
+class Answer(Struct):
     """`template` and `values` are those of a `Text` that says what failed."""
 
     template: str = ""
@@ -44,11 +44,11 @@ def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
 def main() -> None:
     become_background_child(parent_id=int(sys.argv[1]))
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
-    outcome = Outcome()
+    outcome = Answer()
     try:
         learn(Home(Path(order.home)), order.jobs)
     except RlprobError as error:
-        outcome = Outcome(error.text.template, error.text.values)
+        outcome = Answer(error.text.template, error.text.values)
     sys.stdout.buffer.write(b"\n" + msgspec.json.encode(outcome))
 
 

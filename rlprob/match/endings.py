@@ -1,10 +1,12 @@
 """How a match ended, from the little that the game says about it."""
 
 from rlprob.match.events import Ending
-from rlprob.match.play import Play
+from rlprob.match.play_reader import PlayReader
 
 
-def judge(play: Play, named_winner: int | None, otherwise: Ending) -> tuple[int | None, Ending]:
+def judge(
+    play: PlayReader, named_winner: int | None, otherwise: Ending
+) -> tuple[int | None, Ending]:
     """(winner, ending). `otherwise` is the ending if nothing shows a winner."""
     state = play.state
     leader = None if state.lead == 0 else int(state.lead < 0)

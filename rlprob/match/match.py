@@ -6,7 +6,7 @@ from rlprob.game import messages as wire
 from rlprob.match import endings
 from rlprob.match import events as ev
 from rlprob.match.lineup import LineupReader
-from rlprob.match.play import Play, is_unplayed, score_of
+from rlprob.match.play_reader import PlayReader, is_unplayed, score_of
 from rlprob.match.playlists import Rules
 from rlprob.match.state import MatchState
 
@@ -47,7 +47,7 @@ class Match:
         self._lineup = LineupReader(account, earlier.info if earlier else None)
         self._roster = self._lineup.roster
         self._rules: Rules | None = None
-        self._play: Play | None = None
+        self._play: PlayReader | None = None
         self._waiting_state: wire.UpdateState | None = None
         self._named_winner: int | None = None
         self._crossbar_at = -math.inf
@@ -131,7 +131,7 @@ class Match:
         if play.state.phase == "live":
             self._sample(t, game)
 
-    def _take_stock(self, t: float, game: wire.GameRow, score: ev.Score) -> Play | None:
+    def _take_stock(self, t: float, game: wire.GameRow, score: ev.Score) -> PlayReader | None:
         """Decide whether the match gets a number, and announce who is in it."""
         self.begun = self.begun or not is_unplayed(game)
         if game.playlist_id == 0 and self._lineup.playlist is None and not self.begun:
@@ -150,7 +150,7 @@ class Match:
             if self._earlier is None:
                 self._lineup.late = not is_unplayed(game)
             info = self._info(rules)
-            self._play = Play(self._earlier or MatchState(info))
+            self._play = PlayReader(self._earlier or MatchState(info))
             self._play.emit(ev.Lineup(t, info))
             self._play.join(t, game, score)
         return self._play
@@ -158,11 +158,13 @@ class Match:
     def _info(self, rules: Rules) -> ev.MatchInfo:
         return self._lineup.info(self.guid or self._fallback_id, rules)
 
-    def _announce(self, play: Play, t: float) -> None:
+    def _announce(self, play: PlayReader, t: float) -> None:
         if self._rules and (info := self._info(self._rules)) != play.state.info:
             play.emit(ev.Lineup(t, info))
 
-    def _observe_ending(self, play: Play, t: float, game: wire.GameRow, score: ev.Score) -> None:
+    def _observe_ending(
+        self, play: PlayReader, t: float, game: wire.GameRow, score: ev.Score
+    ) -> None:
         """Only the last goal and the winner still count; `MatchEnded` can be lost in a drop."""
         if game.overtime and not play.state.overtime:
             play.emit(ev.Clock(t, game.time_seconds, overtime=True))
@@ -184,7 +186,7 @@ class Match:
         )
         samples.append(ev.Sample(round(t, 2), round(game.ball.speed / wire.KMH_PER_UU_S), cars))
 
-    def _react(self, play: Play, message: wire.Message) -> None:
+    def _react(self, play: PlayReader, message: wire.Message) -> None:
         t, data = message.t, message.data
         match message.event:
             case "MatchCreated" | "MatchInitialized":
@@ -221,11 +223,11 @@ class Match:
                 self._named_winner = data.winner_team_num
                 self._end(play, t, "void")
 
-    def _settle_lineup(self, play: Play, t: float) -> None:
+    def _settle_lineup(self, play: PlayReader, t: float) -> None:
         if self._lineup.settle():
             self._announce(play, t)
 
-    def _hit(self, play: Play, t: float, hit: wire.BallHit) -> None:
+    def _hit(self, play: PlayReader, t: float, hit: wire.BallHit) -> None:
         players = [player for ref in hit.players if (player := self._roster.find(ref))]
         if not players or not play.accepts_touch(t):
             return
@@ -245,7 +247,7 @@ class Match:
             )
         )
 
-    def _statfeed(self, play: Play, t: float, feed: wire.Statfeed) -> None:
+    def _statfeed(self, play: PlayReader, t: float, feed: wire.Statfeed) -> None:
         if feed.event_name == "Win" and feed.main_target.team_num in (0, 1):
             if self._named_winner is None:
                 play.believe_zero(t)
@@ -257,20 +259,25 @@ class Match:
             if play.state.phase in ("live", "goal"):
                 self._stat(play, t, kind, feed.main_target, feed.secondary_target)
 
-    def _note_scorer(self, play: Play, scorer: wire.Ref) -> None:
+    def _note_scorer(self, play: PlayReader, scorer: wire.Ref) -> None:
         if play.state.phase == "live":
             self._roster.locked = True
             play.scorer = self._roster.find(scorer)
 
     def _stat(
-        self, play: Play, t: float, kind: ev.StatKind, by: wire.Ref, on: wire.Ref | None = None
+        self,
+        play: PlayReader,
+        t: float,
+        kind: ev.StatKind,
+        by: wire.Ref,
+        on: wire.Ref | None = None,
     ) -> None:
         if player := self._roster.find(by):
             self._roster.locked = True
             victim = self._roster.find(on) if on and kind == "demo" else None
             play.emit(ev.Stat(t, kind, player.seat, player.team, victim.seat if victim else None))
 
-    def _end(self, play: Play, t: float, otherwise: ev.Ending) -> None:
+    def _end(self, play: PlayReader, t: float, otherwise: ev.Ending) -> None:
         state, named = play.state, self._named_winner
         if play.scorer and play.scorer.team == named and state.lead == 0:
             play.goal(t, named)  # at a low state rate, the ending can outrun the winning goal

@@ -1,1 +1,1 @@
-"""What is known of each player before a match, and how it is looked up."""
+"""Looking players up on tracker.gg."""

@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from rlprob.files import write_atomically
 from rlprob.home import Home
+from rlprob.match.lobby import PlayerStats
 from rlprob.players.address import Address
 from rlprob.players.replies import MAX_NESTING, MAX_REPLY_BYTES, nesting
-from rlprob.players.stats import PlayerStats
 
 KEEP_SECONDS = 600.0
 MAX_ENTRIES = 60

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 
 from rlprob.home import Home
 from rlprob.match.events import Player
+from rlprob.match.lobby import PlayerStats
 from rlprob.players.address import checked_base_url
 from rlprob.players.pacing import Timing
 from rlprob.players.schedule import Schedule
-from rlprob.players.stats import PlayerStats
 from rlprob.text import Text
 
 TRACKER_URL = "https://api.tracker.gg"

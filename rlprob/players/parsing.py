@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from rlprob.match.lobby import PlayerStats, PlaylistStats, SessionRow
 from rlprob.players.ranks import tier_names
-from rlprob.players.stats import PlayerStats, PlaylistStats, SessionRow
 
 # History stores these for every player of every match, so only the recent past is kept.
 MAX_PLAYLISTS = 32

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from rlprob.home import Home
 from rlprob.match.events import Player
+from rlprob.match.lobby import LookupStatus, PlayerStats
 from rlprob.players.address import HISTORY_PATH, Address, address_of
 from rlprob.players.cache import Entry, Part, ReplyCache
 from rlprob.players.fetcher import Fetcher
 from rlprob.players.pacing import Pacing, Timing
 from rlprob.players.parsing import parse_profile, site_player_id, with_mmr_history, with_sessions
 from rlprob.players.replies import Reading, Reply, read_reply, retry_after
-from rlprob.players.stats import LookupStatus, PlayerStats
 from rlprob.text import Text
 
 MAX_PLAYERS = 16  # in one match, with those who come and go

@@ -1,1 +1,1 @@
-"""The performance rating and its explanation."""
+"""The performance rating's formulas, and their explanation. No I/O."""

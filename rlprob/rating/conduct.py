@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
+from rlprob.pipeline.record import MatchRecord
 
 IDLE_SECONDS = 30.0  # of live play; waiting in goal or for a kickoff is far shorter
 _STILL_SPEED = 50  # uu/s

@@ -1,9 +1,9 @@
 """What a stored match says about how the local player played."""
 
 from rlprob.forecast.factors_player import player_facts
-from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
 from rlprob.match.state import MatchState
+from rlprob.pipeline.record import MatchRecord
 from rlprob.rating.conduct import abandoned, went_idle
 from rlprob.rating.types import FEATS, Feat, Performance, RatedMatch
 from rlprob.review.digest import Digest

@@ -1,1 +1,1 @@
-"""The chess-style review of a finished match."""
+"""The chess-style review of one match. No I/O."""

@@ -1,10 +1,10 @@
 """The podium card. It speaks of the local player alone, and only well."""
 
-from rlprob.history.record import MatchRecord
+from rlprob.pipeline.record import MatchRecord
+from rlprob.pipeline.snapshot import PodiumCard
 from rlprob.review.match_review import review_match
 from rlprob.review.moments import clock_text
 from rlprob.review.types import ReviewedTouch
-from rlprob.snapshot import PodiumCard
 from rlprob.text import Text, say
 
 _LEAST_GAIN = 0.5

@@ -7,11 +7,11 @@ from importlib import resources
 from msgspec import Struct
 
 from rlprob import __version__
-from rlprob.history.record import MatchRecord
 from rlprob.match.events import Mode
+from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
-from rlprob.review.pitch import ZONE_NAMES, zone_of
 from rlprob.review.types import PlayPhase, Review, TouchLabel
+from rlprob.review.zones import ZONE_NAMES, zone_of
 
 _RULES = 2  # raise when a change to the code changes reviews or the facts that ratings use
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from rlprob.review.moves import Move
-from rlprob.review.pitch import THIRDS, zone_of
 from rlprob.review.types import PlayPhase, TouchLabel
+from rlprob.review.zones import THIRDS, zone_of
 from rlprob.text import Text, say
 
 # Points of Win% lost, as on Lichess.

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rlprob.history.record import MatchRecord
 from rlprob.match.events import MatchInfo, Player
+from rlprob.pipeline.record import MatchRecord
 from rlprob.review import accuracy, labels
 from rlprob.review.estimate import estimate_rating
 from rlprob.review.model import ReviewModel, shipped_model

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.types import Forecast
-from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
-from rlprob.review.types import Budget, Outcome, ReviewPoint
+from rlprob.pipeline.record import MatchRecord
+from rlprob.review.types import Budget, ReviewPoint, WhatFollowed
 
 # One player's hits this close together are one contact.
 BURST_SECONDS = 0.2
@@ -27,7 +27,7 @@ class Move:
     since_opponent: float  # from the other side's last hit
     before: float
     after: float = 0.0
-    outcome: Outcome = "stopped"
+    outcome: WhatFollowed = "stopped"
     ended_at: float = 0.0
     threat_after: float = 0.0
 
@@ -179,7 +179,7 @@ class _Walk:
         self.open = None
 
     def _settle(
-        self, forecast: Forecast, outcome: Outcome, clock_share: float | None = None
+        self, forecast: Forecast, outcome: WhatFollowed, clock_share: float | None = None
     ) -> None:
         win, standing = 100 * forecast.win, _standing(forecast)
         if clock_share is None:

@@ -13,7 +13,7 @@ TouchLabel = Literal[
 ]
 PlayPhase = Literal["kickoff", "defence", "midfield", "attack", "last_minute", "overtime"]
 # What came next: a goal for or against, a touch by either side, or a stoppage.
-Outcome = Literal["goal", "conceded", "kept", "lost", "stopped"]
+WhatFollowed = Literal["goal", "conceded", "kept", "lost", "stopped"]
 
 POSITIVE: frozenset[TouchLabel] = frozenset({"brilliant", "great", "best"})
 NEGATIVE: frozenset[TouchLabel] = frozenset({"inaccuracy", "miss", "mistake", "blunder"})
@@ -71,7 +71,7 @@ class ReviewedTouch(Struct, frozen=True, kw_only=True):
     accuracy: float
     label: TouchLabel | None
     phase: PlayPhase
-    outcome: Outcome
+    outcome: WhatFollowed
     own_goal: bool
     goal_chance: float  # of the toucher's side scoring within 3 s
     denied_chance: float  # the same for the opponent's touch that this one stopped, or 0

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 import msgspec
 
 from rlprob.game.messages import PAYLOADS, Message
-from rlprob.history.record import MatchRecord
 from rlprob.match.events import Mode
-from rlprob.players.stats import Lobby
-from rlprob.runtime.pipeline import records_from
+from rlprob.match.lobby import Lobby
+from rlprob.pipeline.pipeline import records_from
+from rlprob.pipeline.record import MatchRecord
 from rlprob.simulator.matches import OWN_ID, lineup, simulate_match, stranger
 from rlprob.simulator.tracker import stand_in_stats
 from rlprob.simulator.wire import Driver, Sent

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from itertools import pairwise
 from typing import Any
 
+from rlprob.match.lobby import PlayerStats
 from rlprob.players.parsing import parse_profile, with_mmr_history, with_sessions
 from rlprob.players.ranks import tier_names
-from rlprob.players.stats import PlayerStats
 
 Json = dict[str, Any]
 

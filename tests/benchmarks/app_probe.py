@@ -7,9 +7,9 @@ of the message that caused it, or -1.
 import time
 
 from rlprob.cli.main import main
-from rlprob.runtime.conductor import Conductor
-from rlprob.runtime.display import Display
-from rlprob.runtime.intake import Intake
+from rlprob.engine.intake import Intake
+from rlprob.engine.publisher import Display
+from rlprob.engine.runner import Conductor
 from rlprob.ui.app import App
 from rlprob.ui.overlay.window import OverlayWindow
 

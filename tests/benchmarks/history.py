@@ -10,12 +10,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from rlprob.history.session import current_session
+from rlprob.career.session import current_session
 from rlprob.history.store import History, MatchFilter
 from rlprob.home import Home
 from rlprob.learning.prematch_training import train_prematch
-from rlprob.players.stats import Lobby
-from rlprob.runtime.pipeline import records_from
+from rlprob.match.lobby import Lobby
+from rlprob.pipeline.pipeline import records_from
 from rlprob.simulator.career import Career, messages_of, url_id
 from rlprob.simulator.tracker import stand_in_stats
 from tests.history.matches import EVENING, ME, make_record

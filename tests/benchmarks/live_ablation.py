@@ -12,12 +12,13 @@ from pathlib import Path
 import lightgbm
 import numpy as np
 
+from rlprob.fitting.chance_net import Recipe, fit_chances
+from rlprob.fitting.corpus import read_corpus
+from rlprob.fitting.live_refit import COPIES, FOLDS, folds_of
 from rlprob.forecast.chance import LATER, SOON
 from rlprob.forecast.touch_features import GROUPS
-from rlprob.learning.chance_fit import Recipe, fit_chances, predict
+from rlprob.learning.chance_fit import predict
 from rlprob.learning.chance_rows import join, rows_of
-from rlprob.learning.corpus import read_corpus
-from rlprob.learning.live_refit import COPIES, FOLDS, folds_of
 from rlprob.learning.live_trials import log_losses
 from rlprob.match.events import MODES
 

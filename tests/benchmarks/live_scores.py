@@ -1,6 +1,6 @@
 """The live forecast's targets, by ../shared/tools/score.py, on matches not used for fitting.
 
-    python -m rlprob.learning.live_refit ../shared/data/matches.jsonl --folds FOLDER
+    python -m rlprob.fitting.live_refit ../shared/data/matches.jsonl --folds FOLDER
     python -m tests.benchmarks.live_scores FOLDER
 
 Each fold goes through `rlprob play` with the model fitted without it. Also draws the two
@@ -16,8 +16,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 
-from rlprob.learning.corpus import read_corpus
-from rlprob.learning.live_refit import FOLDS, folds_of
+from rlprob.fitting.corpus import read_corpus
+from rlprob.fitting.live_refit import FOLDS, folds_of
 
 PROJECT = Path(__file__).parents[2]
 SHARED = PROJECT.parent / "shared"

@@ -11,7 +11,7 @@ from collections import defaultdict
 from rlprob.forecast.types import Forecast
 from rlprob.game.framing import Framer
 from rlprob.match.events import MODES
-from rlprob.runtime.pipeline import Pipeline
+from rlprob.pipeline.pipeline import Pipeline
 from rlprob.simulator.game import frame
 from rlprob.simulator.matches import simulate_match
 from tests.benchmarks.watch_cpu import LOADOUT

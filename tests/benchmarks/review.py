@@ -11,13 +11,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from rlprob.career.ledger import rating_history
+from rlprob.career.report import build_report
 from rlprob.forecast.live import LiveForecaster
 from rlprob.history.store import History
 from rlprob.home import Home
-from rlprob.rating.ledger import rating_history
 from rlprob.review.match_review import review_match
 from rlprob.review.moments import key_moments
-from rlprob.review.report import build_report
 from tests.support.corpus import corpus_matches, corpus_record
 
 SHARED = Path(__file__).parents[3] / "shared"

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from websockets.sync.server import serve
 
 from rlprob.cli.main import cli
-from rlprob.game.ini import turn_on
 from rlprob.history.store import History
+from rlprob.setup.ini import turn_on
 from tests.support.installs import SECTION, deaf_socket, install_game, pretend_pc, write
 
 
@@ -46,7 +46,7 @@ def test_a_healthy_pc_passes_on_the_inis_own_port(user, listening):
 
 
 def test_each_fault_is_named_with_its_remedy(user, home, deaf, monkeypatch):
-    monkeypatch.setattr("rlprob.health.installed_browsers", list)
+    monkeypatch.setattr("rlprob.engine.health.installed_browsers", list)
     install_game(user, fullscreen=True)
     write(home.settings, '{"lookups": true, "scael": 150}')
     write(home.database, b"not a database, but mine" * 99)
@@ -77,7 +77,7 @@ def test_the_web_port_must_speak_websocket(user, listening, monkeypatch):
     with serve(lambda link: list(link), "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever).start()
         assert doctor("--web-port", server.socket.getsockname()[1]).exit_code == 0
-    monkeypatch.setattr("rlprob.game.doctor.CONNECT_SECONDS", 0.1)
+    monkeypatch.setattr("rlprob.setup.doctor.CONNECT_SECONDS", 0.1)
     assert doctor("--web-port", listening).exit_code == 1
 
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from rlprob.game.recordings import LOBBY_EVENT, LobbyLine, recording_line
 from rlprob.history.store import History
-from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
+from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.recordings.recording import LOBBY_EVENT, LobbyLine, recording_line
 from rlprob.simulator.matches import OWN_ID, simulate_match
 from rlprob.simulator.tracker import FAULTS, StandInTracker
 from tests.support.processes import json_lines, of_type, rlprob

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from rlprob.cli.main import cli
-from rlprob.game.ini import read_stats_api
+from rlprob.setup.ini import read_stats_api
 from tests.support.installs import SHIPPED_INI, install_game, pretend_pc, write
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.types import Prematch
-from rlprob.learning.corpus import Example
+from rlprob.learning.examples import Example
 from rlprob.match import events as ev
 
 EVEN = Prematch(0.5, (0.4, 0.6))

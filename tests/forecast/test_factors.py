@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rlprob.forecast.factors import COLUMNS, match_factors
 from rlprob.forecast.factors_player import Past, PastMatch, player_facts
-from rlprob.players.stats import Lobby, SessionRow
+from rlprob.match.lobby import Lobby, SessionRow
 from tests.history.matches import EVENING, make_info, make_lobby, profile
 
 HOUR, DAY = 3600, 86400

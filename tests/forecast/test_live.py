@@ -6,16 +6,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from rlprob.fitting.corpus import read_corpus
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.live_model import LiveModel, shipped_model
 from rlprob.forecast.refine import Tempo
 from rlprob.forecast.score_clock import RATE_FACTOR, odds
 from rlprob.forecast.types import Prematch, Reason
-from rlprob.game.recordings import read_recording
 from rlprob.learning.chance_rows import as_contact_points
-from rlprob.learning.corpus import read_corpus
 from rlprob.match import events as ev
-from rlprob.match.follower import MatchFollower
+from rlprob.match.router import MatchRouter
+from rlprob.recordings.recording import read_recording
 from tests.forecast.plays import EVEN, after, forecasts, lineup, made_up, swap_colours, touch
 
 FAVOURED = Prematch(0.64, (0.55, 0.72), (Reason("mmr_gap", 14.0),), level=1500.0)
@@ -192,7 +192,7 @@ def test_a_forecast_never_depends_on_later_messages(shared):
 
 
 def follow(messages):
-    follower = MatchFollower()
+    follower = MatchRouter()
     events = [event for message in messages for event in follower.feed(message)]
     return list(zip(events, forecasts(events, events[0].info), strict=True))
 

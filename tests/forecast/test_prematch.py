@@ -11,7 +11,7 @@ from rlprob.forecast.prematch import Past, PrematchModel, forecast_prematch
 from rlprob.forecast.types import Reason
 from rlprob.forecast.why import FACTOR_NAMES, factor_text
 from rlprob.learning.laplace import as_model
-from rlprob.players.stats import Lobby, PlayerStats
+from rlprob.match.lobby import Lobby, PlayerStats
 from tests.history.matches import EVENING, make_info, make_lobby
 from tests.learning.careers import duel_log_losses, random_profile
 from tests.support.corpus import corpus_matches

@@ -3,9 +3,9 @@ import itertools
 
 import pytest
 
+from rlprob.engine.intake import Intake
 from rlprob.game.connection import GameConnection, Ports
 from rlprob.game.framing import MAX_MESSAGE_BYTES
-from rlprob.runtime.intake import Intake
 from rlprob.simulator.game import StandInGame, frame
 from tests.support.processes import free_port, until
 from tests.support.story import Story

@@ -2,9 +2,9 @@
 
 from rlprob.forecast.prematch import forecast_prematch
 from rlprob.forecast.types import CurvePoint
-from rlprob.history.record import MatchRecord
 from rlprob.match import events as ev
-from rlprob.players.stats import Lobby, PlayerStats, PlaylistStats
+from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.pipeline.record import MatchRecord
 
 ME = "Steam|1|0"
 ALT = "Epic|alt|0"

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rlprob.career.session import current_session
 from rlprob.errors import RlprobError
 from rlprob.history.backup import Imported, import_backup, is_backup, write_backup
 from rlprob.history.export import export_csv, export_json
 from rlprob.history.packing import LARGEST_UNPACKED, Damaged, pack, unpack_record
-from rlprob.history.session import current_session
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.learning.prematch_training import train_prematch

@@ -178,7 +178,7 @@ def test_the_live_path_loads_nothing_heavy():
     script = (
         "import sys, rlprob.history.journal, rlprob.history.lines, rlprob.learning.prematch_store\n"
         "assert 'sqlite3' not in sys.modules\n"
-        "import rlprob.history.session, rlprob.learning.trainer\n"
+        "import rlprob.career.session, rlprob.learning.trainer\n"
         "assert not {'scipy', 'pandas', 'pymc', 'rich'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,8 +7,8 @@ import pytest
 
 from rlprob.errors import RlprobError
 from rlprob.history.export import export_csv, export_json
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
+from rlprob.pipeline.record import MatchRecord
 from tests.history.matches import make_lobby, make_record
 
 

@@ -6,7 +6,7 @@ from rlprob.forecast.factors import COLUMNS, RATING_NOISE, Factors, match_factor
 from rlprob.forecast.prematch import VARIANT_COLUMNS, forecast_prematch, predict
 from rlprob.learning.comparison import choose, compare
 from rlprob.learning.laplace import fit, prior
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
 from tests.history.matches import EVENING, make_info, make_lobby, profile
 
 MATCHES = 300

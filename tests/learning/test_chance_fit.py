@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from rlprob.fitting.chance_net import Recipe, fit_chances
 from rlprob.forecast.live_model import LiveModel, shipped_model
-from rlprob.learning.chance_fit import Recipe, fit_chances, predict
+from rlprob.learning.chance_fit import predict
 from rlprob.learning.chance_rows import join, rows_of
 from rlprob.learning.live_trials import Trials
 from rlprob.match import events as ev

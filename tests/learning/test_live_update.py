@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rlprob.forecast.live_model import LiveModel, shipped_model
 from rlprob.history.store import History
+from rlprob.learning.examples import examples_from
 from rlprob.learning.live_goals import adapt_rates, goal_logs
 from rlprob.learning.live_store import (
     Personal,
@@ -17,9 +18,9 @@ from rlprob.learning.live_store import (
     save_personal,
     shipped_fingerprint,
 )
-from rlprob.learning.live_update import examples_from, personalise, update_live_model
+from rlprob.learning.live_update import personalise, update_live_model
 from rlprob.match import events as ev
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
 from rlprob.simulator.career import simulate_records
 from tests.forecast.plays import after, lineup, made_up, touch
 

@@ -11,7 +11,7 @@ from rlprob.history.store import History
 from rlprob.learning import prematch_training
 from rlprob.learning.prematch_store import load_prematch_model, model_report, stale_modes
 from rlprob.learning.prematch_training import train_prematch, training_rows
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
 from tests.history.matches import ALT, EVENING, ME, make_info, make_lobby, make_record
 from tests.learning.careers import random_profile
 

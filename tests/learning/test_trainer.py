@@ -6,9 +6,9 @@ import time
 import psutil
 import pytest
 
+from rlprob.child import Child
 from rlprob.history.store import History
 from rlprob.learning import trainer as module
-from rlprob.learning.child import Child
 from rlprob.learning.prematch_store import model_report
 from rlprob.learning.trainer import Trainer
 from tests.history.matches import ME, make_record
@@ -132,7 +132,7 @@ def test_closing_ends_a_suspended_child_quietly(trainer, heard, children):
 
 PARENT = """
 import time
-from rlprob.learning.child import Child
+from rlprob.child import Child
 child = Child("idler")
 child.process.stdout.readline()
 child.suspend()
@@ -141,7 +141,7 @@ time.sleep(60)
 """
 IDLER = """
 import sys, time
-from rlprob.learning.child import become_background_child
+from rlprob.child import become_background_child
 become_background_child(int(sys.argv[1]))
 print(flush=True)
 time.sleep(600)

@@ -96,7 +96,7 @@ def test_a_cancelled_lobby_is_void_although_it_names_a_winner():
 def test_a_match_that_is_cut_off_is_void():
     story = Story().start().run_to(250)
     story.follow()
-    (end,) = story.follower.cut_off(99)
+    (end,) = story.router.cut_off(99)
     assert (end.winner, end.ending) == (None, "void")
 
 

@@ -38,9 +38,9 @@ def test_standard_playlists_get_a_mode(playlist, size, ranked, assumes):
 def test_other_playlists_get_a_named_reason_and_no_events(playlist, size, reason):
     story = Story(size, playlist).start().score_for(0)
     assert story.follow() == []
-    assert story.follower.no_number == reason
+    assert story.router.no_number == reason
     assert story.finish(0).follow() == []
-    assert story.follower.no_number is None
+    assert story.router.no_number is None
 
 
 def test_every_reason_in_the_table_has_a_sentence():
@@ -62,7 +62,7 @@ def test_the_playlist_is_the_last_one_that_is_not_zero():
 def test_a_hoops_arena_gives_hoops_away_where_the_playlist_does_not():
     story = Story(playlist=None)
     story.arena = "HoopsStadium_P"
-    assert (story.start().follow(), story.follower.no_number) == ([], "hoops")
+    assert (story.start().follow(), story.router.no_number) == ([], "hoops")
 
 
 def test_free_play_is_known_without_a_playlist():
@@ -71,7 +71,7 @@ def test_free_play_is_known_without_a_playlist():
     story.clock = 7
     story.create()
     story.goal(story.me)
-    assert (story.follow(), story.follower.no_number) == ([], "free_play")
+    assert (story.follow(), story.router.no_number) == ([], "free_play")
 
 
 def test_a_private_lobby_that_grows_to_four_a_side_loses_its_number():
@@ -81,4 +81,4 @@ def test_a_private_lobby_that_grows_to_four_a_side_loses_its_number():
     story.drivers = everyone
     story.state()
     story.follow()
-    assert (story.follower.in_match, story.follower.no_number) == (False, "4v4")
+    assert (story.router.in_match, story.router.no_number) == (False, "4v4")

@@ -1,8 +1,8 @@
 import pytest
 
 from rlprob.match import events as ev
-from rlprob.match.follower import MatchFollower
 from rlprob.match.roster import MAX_SEATS
+from rlprob.match.router import MatchRouter
 from rlprob.simulator.wire import Driver
 from tests.support.story import Story
 
@@ -30,9 +30,9 @@ def test_the_camera_in_a_replay_or_for_a_moment_does_not_change_the_player():
 
 
 def test_the_logs_account_beats_the_camera():
-    follower = MatchFollower()
-    follower.account = "Steam|11|0"
-    assert Story().start().follow(follower)[0].info.local_seat == 1
+    router = MatchRouter()
+    router.account = "Steam|11|0"
+    assert Story().start().follow(router)[0].info.local_seat == 1
 
 
 def test_a_spectator_has_no_seat_even_when_following_a_car():

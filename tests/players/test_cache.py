@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rlprob.match.lobby import PlayerStats
 from rlprob.players.address import Address
 from rlprob.players.cache import MAX_ENTRIES, Entry, ReplyCache
-from rlprob.players.stats import PlayerStats
 from rlprob.simulator.tracker import stand_in_stats
 
 URL = "http://127.0.0.1:1"

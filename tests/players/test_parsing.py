@@ -6,8 +6,8 @@ import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rlprob.match.lobby import PlayerStats, PlaylistStats, SessionRow
 from rlprob.players.parsing import parse_profile, site_player_id, with_mmr_history, with_sessions
-from rlprob.players.stats import PlayerStats, PlaylistStats, SessionRow
 from rlprob.simulator.profiles import MadeUpPlayer
 
 NOW = 1_800_000_000.0

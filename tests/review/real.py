@@ -2,8 +2,8 @@
 
 import functools
 
-from rlprob.rating.fit import every_seat
-from rlprob.review.corpus import corpus_matches
+from rlprob.fitting.rating import every_seat
+from rlprob.fitting.review_corpus import corpus_matches
 from rlprob.review.match_review import review_match
 
 

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rlprob.forecast.types import Prematch
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.match import events as ev
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
+from rlprob.pipeline.record import MatchRecord
 
 ME = "Steam|1|0"
 

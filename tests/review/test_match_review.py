@@ -9,9 +9,9 @@ from rlprob.review.accuracy import win_percent
 from rlprob.review.card import podium_card
 from rlprob.review.match_review import review_match
 from rlprob.review.moments import key_moments
-from rlprob.review.pitch import ZONE_NAMES, zone_of
 from rlprob.review.privacy import discreet, renamed
 from rlprob.review.types import NEGATIVE
+from rlprob.review.zones import ZONE_NAMES, zone_of
 from tests.review.script import Script
 
 

@@ -3,7 +3,7 @@
 import functools
 import importlib.util
 
-from rlprob.runtime.pipeline import records_from
+from rlprob.pipeline.pipeline import records_from
 from tests.support.wire import decode
 
 

@@ -15,10 +15,10 @@ from PySide6.QtWidgets import (
 )
 
 from rlprob.forecast.types import CurvePoint, Prematch, Reason
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.match import events as ev
-from rlprob.players.stats import Lobby
+from rlprob.match.lobby import Lobby
+from rlprob.pipeline.record import MatchRecord
 from rlprob.simulator.career import simulate_records
 from rlprob.ui.widgets import Task
 

@@ -2,7 +2,7 @@
 
 import socket
 
-from rlprob.game.install import Places
+from rlprob.setup.install import Places
 
 SECTION = "[TAGame.MatchStatsExporter_TA]"
 SHIPPED_INI = (
@@ -21,7 +21,7 @@ def pretend_pc(folder, monkeypatch, *, running=False):
     """Hides whatever is really installed or running. Returns the game's folder in Documents."""
     places = Places(folder / "OneDrive" / "Documents", (folder / "Steam",))
     monkeypatch.setattr(Places, "here", classmethod(lambda cls: places))
-    monkeypatch.setattr("rlprob.game.doctor.game_is_running", lambda: running)
+    monkeypatch.setattr("rlprob.setup.doctor.game_is_running", lambda: running)
     return places.documents / "My Games" / "Rocket League" / "TAGame"
 
 

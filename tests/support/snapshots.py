@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rlprob.forecast.types import CurvePoint, Reason
 from rlprob.match.events import Ended, Player
-from rlprob.snapshot import LobbyRow, PodiumCard, SessionSummary
+from rlprob.pipeline.snapshot import LobbyRow, PodiumCard, SessionSummary
 from rlprob.text import Text
 from rlprob.ui.overlay.sample import SAMPLE
 

@@ -1,7 +1,7 @@
 """Short matches told line by line, and what the state machine makes of them."""
 
 from rlprob.match import events as ev
-from rlprob.match.follower import MatchFollower
+from rlprob.match.router import MatchRouter
 from rlprob.simulator.wire import Driver, Wire
 from tests.support.wire import decode
 
@@ -56,9 +56,9 @@ class Story(Wire):
         self.destroy()
         return self
 
-    def follow(self, follower=None):
-        self.follower = follower or MatchFollower()
-        return [event for message in decode(self.sent) for event in self.follower.feed(message)]
+    def follow(self, router=None):
+        self.router = router or MatchRouter()
+        return [event for message in decode(self.sent) for event in self.router.feed(message)]
 
     def of(self, kind):
         return [event for event in self.follow() if isinstance(event, kind)]

@@ -3,7 +3,7 @@
 import msgspec
 
 from rlprob.game.framing import Envelope, Framer
-from rlprob.game.recordings import recording_line
+from rlprob.recordings.recording import recording_line
 from rlprob.simulator.game import frame
 
 

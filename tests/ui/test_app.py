@@ -4,13 +4,13 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QPushButton, QSystemTrayIcon
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
+from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
-from rlprob.game.log import GameLog
 from rlprob.history.store import History
-from rlprob.runtime.live_feed import LiveFeed
-from rlprob.runtime.options import RunOptions
 from rlprob.settings_file import SettingsFile
+from rlprob.setup.log import GameLog
 from rlprob.simulator.game import StandInGame
 from rlprob.ui.app import App
 from rlprob.ui.i18n import set_language
@@ -161,7 +161,7 @@ def test_language_and_theme_apply_at_once(launch, game, wait):
 
 
 def test_the_pad_is_polled_only_in_a_match(launch, game, wait, monkeypatch):
-    monkeypatch.setattr("rlprob.ui.pad.JoystickPads.scan", lambda self: None)
+    monkeypatch.setattr("rlprob.ui.system.pad.JoystickPads.scan", lambda self: None)
     app = launch(pad_button="back")
     timer, story = app.pad.findChild(QTimer), Story().start()
     assert not timer.isActive()

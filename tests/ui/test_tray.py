@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 
-from rlprob.snapshot import CONNECTED
+from rlprob.pipeline.snapshot import CONNECTED
 from rlprob.text import Text
 from rlprob.ui.i18n import set_language
 from rlprob.ui.tray import COMMANDS, SENSITIVITIES, Tray, TrayState

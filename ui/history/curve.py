@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
-from rlprob.history.story import Moment, Story
 from rlprob.match.events import REGULATION_SECONDS
+from rlprob.review.story import CurveStory, Highlight
 
 from ..i18n import tr
 from . import formats
@@ -51,7 +51,7 @@ def draw_small_curve(painter: QPainter, look: Look, box: QRectF, wins: Sequence[
     draw_lead(painter, look, box, QPolygonF(points), ("good", "bad"), 1.5)
 
 
-def describe_moment(moment: Moment, story: Story, names: Sequence[str]) -> str:
+def describe_moment(moment: Highlight, story: CurveStory, names: Sequence[str]) -> str:
     info = story.record.info
     if moment.kind == "chance":
         return tr("Big chance for {team}, no goal", team=team_name(moment.team))
@@ -70,7 +70,7 @@ class CurveChart(Chart):
 
     top_margin = 32.0
 
-    def __init__(self, look: Look, story: Story, height: int) -> None:
+    def __init__(self, look: Look, story: CurveStory, height: int) -> None:
         super().__init__(look, tr("Chance of winning"), height)
         self.story = story
         self.names = look.names(story.record.info)

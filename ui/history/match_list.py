@@ -9,11 +9,11 @@ from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
+from rlprob.career.session import current_session
 from rlprob.errors import RlprobError
-from rlprob.history.session import current_session
 from rlprob.history.store import History
 from rlprob.history.summary import Account, MatchFilter
-from rlprob.snapshot import SessionSummary
+from rlprob.pipeline.snapshot import SessionSummary
 from rlprob.text import Text
 
 from ..i18n import tr

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
-from rlprob.history.record import MatchRecord
 from rlprob.history.store import History
 from rlprob.history.summary import MatchSummary
+from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
 from rlprob.review.types import Review
 from rlprob.text import say

@@ -2,14 +2,14 @@
 
 from PySide6.QtWidgets import QWidget
 
+from rlprob.career.lobby_rows import lobby_rows
 from rlprob.forecast.types import Label, Prematch
 from rlprob.forecast.why import factor_text
-from rlprob.history.record import MatchRecord
-from rlprob.history.story import Story
 from rlprob.match.events import RANKED_PLAYLISTS
-from rlprob.players.facts import lobby_rows
-from rlprob.players.stats import PlaylistStats
-from rlprob.snapshot import LobbyRow
+from rlprob.match.lobby import PlaylistStats
+from rlprob.pipeline.record import MatchRecord
+from rlprob.pipeline.snapshot import LobbyRow
+from rlprob.review.story import CurveStory
 
 from ..i18n import capitalised, tr
 from ..overlay.wording import rank as rank_name
@@ -24,7 +24,7 @@ SMALLEST_REASON = 0.05  # points; less would read as zero
 
 
 def overview(look: Look, record: MatchRecord) -> QWidget:
-    story = Story(record)
+    story = CurveStory(record)
     curve = Card()
     page = column(
         curve,
@@ -74,7 +74,7 @@ def _why(look: Look, prematch: Prematch) -> Card:
     return card.add(table(look, (), rows, wide=1), label(" ".join(notes), "muted"))
 
 
-def _swings(look: Look, story: Story) -> Card:
+def _swings(look: Look, story: CurveStory) -> Card:
     card, names = Card(tr("Largest swings")), look.names(story.record.info)
     rows: list[list[str | QWidget]] = []
     for moment in story.largest_swings():

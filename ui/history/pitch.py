@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from rlprob.review.pitch import HALF_LENGTH, HALF_WIDTH
+from rlprob.review.zones import HALF_LENGTH, HALF_WIDTH
 
 from .chart import fill, pen
 from .look import Look, team_ink

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QPainter
 
-from rlprob.history.trust import Bin
+from rlprob.career.trust import Bin
 
 from ..i18n import tr
 from . import formats

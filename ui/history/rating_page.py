@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Signal
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from rlprob.career.ledger import rating_history
 from rlprob.match.events import MODES, Mode
 from rlprob.rating.elo import ANCHOR
 from rlprob.rating.explain import what_if
 from rlprob.rating.formulas import VERSION_NAMES
-from rlprob.rating.ledger import rating_history
 from rlprob.rating.projection import Projection, project
 from rlprob.rating.types import NOT_MMR, Change, ModeRating
 

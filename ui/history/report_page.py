@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
-from rlprob.review.pitch import HALF_LENGTH, HALF_WIDTH
-from rlprob.review.report import Average, Report, Zone, build_report
+from rlprob.career.report import Average, Report, Zone, build_report
 from rlprob.review.types import LABEL_NAMES, LIMITS, PHASE_NAMES
+from rlprob.review.zones import HALF_LENGTH, HALF_WIDTH
 
 from ..i18n import tr
 from ..widgets import Card, label

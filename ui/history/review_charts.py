@@ -8,8 +8,8 @@ from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from rlprob.forecast.types import CurvePoint
-from rlprob.history.record import MatchRecord
-from rlprob.history.story import Story
+from rlprob.pipeline.record import MatchRecord
+from rlprob.review.story import CurveStory
 from rlprob.review.types import LABEL_NAMES, Review, ReviewedTouch, TouchLabel
 
 from ..i18n import tr
@@ -75,7 +75,7 @@ class ReviewCurve(CurveChart):
     ) -> None:
         wins = [(point, point.win / 100) for point in review.curve]
         curve = tuple(CurvePoint(p.t, p.played, win, win, win, win, 0, 0) for p, win in wins)
-        story = Story(replace(record, curve=curve))
+        story = CurveStory(replace(record, curve=curve))
         super().__init__(look, story, 250)
         self.review, self.marked = review, marked
         self.chosen: int | None = None

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
-from rlprob.history.record import MatchRecord
+from rlprob.pipeline.record import MatchRecord
 from rlprob.review.labels import DEFINITIONS
 from rlprob.review.moments import describe, key_moments
 from rlprob.review.privacy import discreet, renamed

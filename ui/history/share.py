@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from rlprob.history.record import MatchRecord
-from rlprob.history.story import Story
 from rlprob.history.summary import MatchSummary
+from rlprob.pipeline.record import MatchRecord
 from rlprob.review.moments import key_moments
+from rlprob.review.story import CurveStory
 from rlprob.review.types import Review
 
 from ..i18n import tr
@@ -58,7 +58,7 @@ def picture(
             top.addSpacing(20)
             top.addLayout(_figure(look, tr("Accuracy"), formats.number(review.own.accuracy)))
     elif record.curve:
-        card.add(CurveChart(look, Story(record), 200))
+        card.add(CurveChart(look, CurveStory(record), 200))
 
     sheet = QWidget()
     sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)

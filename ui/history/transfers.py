@@ -19,7 +19,7 @@ from . import dialogs, formats
 from .look import one_line
 
 if TYPE_CHECKING:
-    from rlprob.review.importing import ImportResult
+    from rlprob.engine.importing import ImportResult
 
 
 class Transfers(QWidget):
@@ -74,13 +74,13 @@ class Transfers(QWidget):
         self.show()
 
     def import_replays(self) -> None:
-        from rlprob.game.install import replay_folder
+        from rlprob.setup.install import replay_folder
 
         pattern = tr("Replays (*.replay)")
         self.import_paths(dialogs.ask_for_files(self, tr("Import"), replay_folder(), pattern))
 
     def import_saved_replays(self) -> None:
-        from rlprob.game.install import replay_folder
+        from rlprob.setup.install import replay_folder
 
         if folder := replay_folder():
             self.import_paths([folder])
@@ -95,7 +95,7 @@ class Transfers(QWidget):
 
     def import_paths(self, paths: list[Path]) -> None:
         def work(progress: Progress) -> "ImportResult":
-            from rlprob.review.importing import import_paths
+            from rlprob.engine.importing import import_paths
 
             return import_paths(self._home, paths, progress)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from rlprob.history.trends import (
+from rlprob.career.trends import (
     PARTS_OF_DAY,
     PLACES_IN_A_ROW,
-    Tally,
     Trends,
+    WinCount,
     read_trends,
     win_rate,
 )
@@ -138,11 +138,11 @@ class TrendsPage(AccountPage):
         note = tr("By luck alone, the line is inside the band nine times in ten.")
         return Card(title).add(chart, label(note, "muted"))
 
-    def _breakdown(self, title: str, groups: Iterable[tuple[str, Tally]]) -> Card:
+    def _breakdown(self, title: str, groups: Iterable[tuple[str, WinCount]]) -> Card:
         rows = [self._group_row(name, tally) for name, tally in groups if tally.matches]
         return Card(title).add(table(self.look, (), rows, wide=2))
 
-    def _group_row(self, name: str, tally: Tally) -> Sequence[str | QWidget]:
+    def _group_row(self, name: str, tally: WinCount) -> Sequence[str | QWidget]:
         look, edge = self.look, tally.edge
         ink: Ink = sign_ink(edge.sign)
         bar = Bar(look, edge.value, EDGE_SCALE, interval=(edge.low, edge.high), ink=ink)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QWidget
 
+from rlprob.career.trust import Baseline, Comparison, Scorecard, Trust, read_trust
 from rlprob.history.store import History
-from rlprob.history.trust import Baseline, Comparison, Scorecard, Trust, read_trust
 from rlprob.learning.live_store import Verdict, live_verdicts
 from rlprob.learning.prematch_store import VARIANT_NAMES, ModelReport, model_report
 from rlprob.match.events import MODES

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from rlprob.forecast.types import Forecast, Reason
 from rlprob.forecast.why import factor_text
 from rlprob.match.events import Ended, Score
+from rlprob.pipeline.snapshot import LobbyRow, Snapshot
 from rlprob.settings import Settings
-from rlprob.snapshot import LobbyRow, Snapshot
 
 from ..i18n import capitalised, tr
 from . import wording
@@ -19,8 +19,8 @@ MOST_REASONS = 6
 MOST_NOTICES = 3
 
 
-class Moment(Struct, frozen=True, kw_only=True):
-    """What the overlay knows beyond the snapshot."""
+class Attention(Struct, frozen=True, kw_only=True):
+    """What the overlay is calling attention to, which the snapshot does not know."""
 
     why: bool | None = None  # the player's own choice; `None` leaves it to the match
     announcing: bool = False  # the status line and notices are up for a few seconds
@@ -37,18 +37,18 @@ def _why_is_open(snapshot: Snapshot, settings: Settings, choice: bool | None) ->
     return snapshot.phase == "prematch" and settings.layout != "number"
 
 
-def compose(snapshot: Snapshot, settings: Settings, moment: Moment) -> Scene:
+def compose(snapshot: Snapshot, settings: Settings, attention: Attention) -> Scene:
     """An empty scene hides the window."""
     notices = [Message(tr(notice), warning=True) for notice in snapshot.notices[:MOST_NOTICES]]
     forecast, live = snapshot.forecast, snapshot.phase == "live"
     if snapshot.phase is None or forecast is None:
-        return Scene(None, (Message(tr(snapshot.status.text)), *notices) * moment.announcing)
+        return Scene(None, (Message(tr(snapshot.status.text)), *notices) * attention.announcing)
     result = snapshot.result if snapshot.phase == "ended" else None
     wanted = {"always": True, "stoppages": not live, "after": False}[settings.show]
-    if not (wanted or result or moment.why):
+    if not (wanted or result or attention.why):
         return Scene()
 
-    expanded = _why_is_open(snapshot, settings, moment.why)
+    expanded = _why_is_open(snapshot, settings, attention.why)
     cards: list[Card] = []
     graph_wanted = {"number": False, "bar": not live, "full": True}[settings.layout]
     if graph_wanted and snapshot.phase != "prematch" and not expanded:
@@ -59,11 +59,11 @@ def compose(snapshot: Snapshot, settings: Settings, moment: Moment) -> Scene:
             cards.append(_roster(snapshot, forecast, settings))
     elif result:
         cards += _podium(snapshot, settings)
-    if expanded or result or (moment.announcing and not live):
+    if expanded or result or (attention.announcing and not live):
         cards += notices
     if result:
         return Scene(_final(result, forecast, settings), tuple(cards))
-    return Scene(_headline(snapshot, forecast, settings, moment, expanded), tuple(cards))
+    return Scene(_headline(snapshot, forecast, settings, attention, expanded), tuple(cards))
 
 
 def _win(forecast: Forecast, settings: Settings) -> float:
@@ -81,7 +81,7 @@ def _score(score: Score, team: int) -> str:
 
 
 def _headline(
-    snapshot: Snapshot, forecast: Forecast, settings: Settings, moment: Moment, expanded: bool
+    snapshot: Snapshot, forecast: Forecast, settings: Settings, attention: Attention, expanded: bool
 ) -> Headline:
     team, spectating = forecast.team, "spectating" in forecast.labels
     labels = [label for label in wording.LABELS if label in forecast.labels]
@@ -89,7 +89,7 @@ def _headline(
     stoppage = snapshot.phase != "live"
     low, high = _bounds(forecast, settings)
     compact = settings.layout == "number"
-    pressure = 0 if settings.calm or stoppage or uneven or compact else moment.pressure
+    pressure = 0 if settings.calm or stoppage or uneven or compact else attention.pressure
     note = ""
     if uneven or (labels and stoppage and not expanded):
         note = tr(wording.LABELS[labels[0]])

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from rlprob.pipeline.snapshot import Snapshot
 from rlprob.settings import Settings
-from rlprob.snapshot import Snapshot
 from rlprob.text import Text
 
 from ..i18n import tr
-from .compose import Moment, compose
+from .compose import Attention, compose
 from .pressure import PressureCue
 from .sample import SAMPLE
 from .scene import Message, Scene, Why
@@ -119,13 +119,13 @@ class Overlay(QObject):
         snapshot, why = self._snapshot, self._why_held or self._why
         if self.hidden and not why:
             return Scene()
-        moment = Moment(
+        attention = Attention(
             why=why, announcing=self._announcement.isActive(), pressure=self._pressure.level
         )
-        scene = compose(snapshot, self._settings, moment)
+        scene = compose(snapshot, self._settings, attention)
         previewing = self._preview.isActive() and snapshot.phase is None
         if scene.headline is None and (self.unlocked or previewing):
-            scene = compose(SAMPLE, replace(self._settings, show="always"), Moment())
+            scene = compose(SAMPLE, replace(self._settings, show="always"), Attention())
         if not self.unlocked:
             return scene
         hint = Message(tr("Drag to move, double-click to lock"))

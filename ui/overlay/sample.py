@@ -1,7 +1,7 @@
 """A made-up moment of a match, to place the overlay by when none is being played."""
 
 from rlprob.forecast.types import CurvePoint, Forecast, Reason
-from rlprob.snapshot import FOLLOWING, Snapshot
+from rlprob.pipeline.snapshot import FOLLOWING, Snapshot
 
 _PATH = ((0, 0.54), (47, 0.53), (48, 0.36), (110, 0.32), (111, 0.53), (171, 0.52), (172, 0.76))
 

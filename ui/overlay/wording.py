@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from rlprob.forecast.types import Label
-from rlprob.snapshot import LobbyRow, SessionSummary
+from rlprob.pipeline.snapshot import LobbyRow, SessionSummary
 from rlprob.text import Text, say
 
 from ..i18n import tr

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
 
-from rlprob.engine import Engine
-from rlprob.game import doctor
-from rlprob.game.doctor import Finding, Level
-from rlprob.game.ini import turn_on
-from rlprob.game.install import find_games, game_ports, remember_ini
+from rlprob.engine.engine import Engine
+from rlprob.setup import doctor
+from rlprob.setup.doctor import Finding, Level
+from rlprob.setup.ini import turn_on
+from rlprob.setup.install import find_games, game_ports, remember_ini
 from rlprob.text import Text
 
 from ..i18n import tr

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from rlprob.errors import RlprobError
 
-from ..autostart import set_autostart
 from ..i18n import tr
+from ..system.autostart import set_autostart
 from ..widgets import Banner, button, label, row
 from .controls import Controls, field
 

@@ -8,12 +8,12 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QVBoxLayout
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
+from rlprob.engine.health import examine_app
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
-from rlprob.game.anonymise import anonymise
-from rlprob.game.doctor import Finding
-from rlprob.health import examine_app
+from rlprob.recordings.anonymise import anonymise
+from rlprob.setup.doctor import Finding
 from rlprob.text import Text, say
 
 from ..i18n import tr

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
-from rlprob.game.doctor import RESTART_THE_GAME, examine_game
-from rlprob.game.ini import turn_on
-from rlprob.game.install import find_games
+from rlprob.setup.doctor import RESTART_THE_GAME, examine_game
+from rlprob.setup.ini import turn_on
+from rlprob.setup.install import find_games
 from rlprob.text import Text
 
 from ..i18n import tr

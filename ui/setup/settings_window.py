@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QListWidget, QStackedWidget, QVBoxLayout, QWidget
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
 from rlprob.forecast.score_clock import odds
 from rlprob.match.events import MODES
 from rlprob.settings import Settings

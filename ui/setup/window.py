@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
 
 from ..i18n import set_language
 from ..widgets import label, scrolled

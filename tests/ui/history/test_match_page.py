@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage
 
 from rlprob.match.events import Countdown, Goal
-from rlprob.players.stats import PlayerStats, PlaylistStats
+from rlprob.match.lobby import PlayerStats, PlaylistStats
 from rlprob.review.match_review import review_match
 from rlprob.review.types import NEGATIVE
 from rlprob.ui.history.curve import CurveChart

@@ -7,8 +7,8 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from rlprob.game import install
 from rlprob.history.store import History
+from rlprob.setup import install
 from rlprob.ui.history import transfers
 from tests.support.history_window import (
     match,

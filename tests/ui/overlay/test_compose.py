@@ -6,17 +6,17 @@ from msgspec.structs import replace
 from rlprob.forecast.types import Reason
 from rlprob.forecast.why import FACTOR_NAMES
 from rlprob.match.playlists import NO_NUMBER
+from rlprob.pipeline.snapshot import PodiumCard, Snapshot, Status
 from rlprob.settings import Settings
-from rlprob.snapshot import PodiumCard, Snapshot, Status
 from rlprob.text import Text
 from rlprob.ui.i18n import set_language
-from rlprob.ui.overlay.compose import Moment, compose
+from rlprob.ui.overlay.compose import Attention, compose
 from rlprob.ui.overlay.scene import Graph, Message, Roster, Scene, Summary, Why
 from tests.support.snapshots import kickoff, lobby, moment, podium
 
 
 def scene(snapshot, why=None, announcing=False, pressure=0, **settings):
-    now = Moment(why=why, announcing=announcing, pressure=pressure)
+    now = Attention(why=why, announcing=announcing, pressure=pressure)
     return compose(snapshot, Settings(**settings), now)
 
 

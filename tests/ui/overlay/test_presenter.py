@@ -2,8 +2,8 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 
+from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.settings import Settings
-from rlprob.snapshot import CONNECTED, Snapshot, Status
 from rlprob.text import Text
 from rlprob.ui.overlay import presenter
 from rlprob.ui.overlay.scene import Message

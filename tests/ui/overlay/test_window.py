@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontDatabase
 
 from rlprob.settings import Settings
 from rlprob.ui.overlay import cards
-from rlprob.ui.overlay.compose import Moment, compose
+from rlprob.ui.overlay.compose import Attention, compose
 from rlprob.ui.overlay.scene import Message, Scene
 from rlprob.ui.overlay.window import OverlayWindow
 from tests.support.snapshots import kickoff, lobby, moment, podium
@@ -36,7 +36,7 @@ def shown(qtbot):
         if window is None:
             window = OverlayWindow(settings)
             qtbot.addWidget(window)
-        window.set_scene(compose(snapshot, settings, Moment(pressure=pressure)))
+        window.set_scene(compose(snapshot, settings, Attention(pressure=pressure)))
         return window
 
     return show

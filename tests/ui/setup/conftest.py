@@ -1,9 +1,9 @@
 import pytest
 
-from rlprob.engine import Engine
+from rlprob.engine.engine import Engine
+from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
-from rlprob.runtime.live_feed import LiveFeed
-from rlprob.runtime.options import RunOptions
 from rlprob.settings_file import SettingsFile
 from rlprob.simulator.game import StandInGame
 from rlprob.ui.i18n import set_language

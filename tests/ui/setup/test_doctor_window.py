@@ -5,7 +5,7 @@ from click.testing import CliRunner
 from PySide6.QtWidgets import QFileDialog
 
 from rlprob.cli.main import cli
-from rlprob.game.ini import read_stats_api
+from rlprob.setup.ini import read_stats_api
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.wire import Driver
 from rlprob.ui.setup.doctor_window import DoctorWindow

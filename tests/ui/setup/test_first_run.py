@@ -1,9 +1,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
-from rlprob.game.ini import read_stats_api
 from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
+from rlprob.setup.ini import read_stats_api
 from rlprob.ui.setup.first_run import FirstRun
 from tests.support.installs import SHIPPED_INI, install_game, write
 from tests.support.setup_windows import control, press, tab_round, words

@@ -1,6 +1,6 @@
 import pytest
 
-from rlprob.game.ini import read_stats_api, turn_on
+from rlprob.setup.ini import read_stats_api, turn_on
 from rlprob.ui.setup.ini_watch import IniWatch
 from tests.support.installs import SHIPPED_INI, install_game, write
 

@@ -1,0 +1,1 @@
+"""What many matches say: sessions, trends, trust, the report and the rating."""

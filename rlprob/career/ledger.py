@@ -1,0 +1,28 @@
+"""The performance rating of an account, always worked out afresh from its history."""
+
+from rlprob.career.digests import Progress, derive, digests_of
+from rlprob.history.store import History, MatchFilter
+from rlprob.match.events import MODES, Mode
+from rlprob.rating.changes import rate_career
+from rlprob.rating.formulas import formula
+from rlprob.rating.performance import rated_match
+from rlprob.rating.types import ModeRating, RatedMatch
+
+
+def rating_history(
+    history: History, account: str, version: int | None = None, progress: Progress | None = None
+) -> dict[Mode, ModeRating]:
+    """The modes with a rated match. Saved replays are hand-picked, so they are left out."""
+    chosen = formula(version)
+    rows = history.summaries(MatchFilter(account=account, ranked=True, own_play=True))
+    ids = [row.id for row in reversed(rows) if row.won is not None]
+    digests = digests_of(history, ids, progress)
+    matches = derive(
+        history,
+        "rating",
+        RatedMatch,
+        lambda record: rated_match(record, digests.get(record.info.id)),
+        ids,
+    ).values()
+    careers = {mode: [match for match in matches if match.mode == mode] for mode in MODES}
+    return {mode: rate_career(career, chosen) for mode, career in careers.items() if career}

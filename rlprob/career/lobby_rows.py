@@ -1,0 +1,83 @@
+"""The lobby as the overlay lists it: ranks, MMR, plain facts and past meetings."""
+
+from collections.abc import Iterator, Mapping
+
+from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Player
+from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.pipeline.snapshot import LobbyRow
+from rlprob.players.address import address_of, is_guest
+from rlprob.text import Text, say
+
+FEW_GAMES = 10  # the length of placements
+NOTABLE_PEAK = 100  # about one rank
+NOTABLE_STREAK = 3
+
+WinsLosses = tuple[int, int]
+Met = Mapping[str, tuple[WinsLosses | None, WinsLosses | None]]
+
+
+def lobby_rows(info: MatchInfo, lobby: Lobby, met: Met) -> tuple[LobbyRow, ...]:
+    """The local side first. `met` maps a player's id to the records (together, against)."""
+    players = sorted(info.players, key=lambda player: (player.team != info.team, player.seat))
+    return tuple(_row(player, info, lobby, met) for player in players)
+
+
+def _row(player: Player, info: MatchInfo, lobby: Lobby, met: Met) -> LobbyRow:
+    local = player.seat == info.local_seat
+    stats = lobby.stats.get(player.seat)
+    ranked = stats.playlists.get(RANKED_PLAYLISTS[info.mode]) if stats else None
+    shown = ranked or PlaylistStats()
+    # The log's rating is that of the playlist queued for, and casual's is on another scale.
+    from_log = lobby.own_mmr if local and info.ranked else None
+    mmr = shown.mmr if from_log is None else from_log
+    together, against = (None, None) if local or player.bot else met.get(player.id, (None, None))
+    return LobbyRow(
+        player=player,
+        local=local,
+        mmr=mmr,
+        rank=shown.rank,
+        division=shown.division if shown.tier not in (0, 22) else None,  # these have none
+        facts=tuple(_facts(player, stats, ranked, mmr)),
+        together=together if together and any(together) else None,
+        against=against if against and any(against) else None,
+    )
+
+
+def _facts(
+    player: Player, stats: PlayerStats | None, ranked: PlaylistStats | None, mmr: float | None
+) -> Iterator[Text]:
+    address = address_of(player)
+    if player.bot:
+        yield say("bot")
+    elif is_guest(player):
+        yield say("split-screen guest")
+    elif address is None or (stats and stats.status == "not_found"):
+        yield say("no profile")
+    elif stats is None:
+        if mmr is None:
+            yield say("rating unknown")
+    elif stats.status == "private":
+        yield say("private profile")
+    elif stats.status == "unavailable":
+        yield say("look-up failed")
+    elif ranked is None or mmr is None:
+        yield say("no rating in this mode")
+    else:
+        yield from _playlist_facts(ranked, mmr)
+        if address.slug == "switch":
+            yield say("may be a namesake")
+
+
+def _playlist_facts(ranked: PlaylistStats, mmr: float) -> Iterator[Text]:
+    if ranked.games == 0:
+        yield say("no games this season")
+    elif ranked.games is not None and ranked.games < FEW_GAMES:
+        yield say("few games")
+    above = max(ranked.peak or mmr, ranked.season_peak or mmr) - mmr
+    if above >= NOTABLE_PEAK:
+        yield say("peak {points} higher", points=int(round(above, -1)))
+    streak = ranked.streak or 0
+    if streak >= NOTABLE_STREAK:
+        yield say("won the last {count}", count=streak)
+    elif streak <= -NOTABLE_STREAK:
+        yield say("lost the last {count}", count=-streak)

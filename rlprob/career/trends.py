@@ -1,0 +1,144 @@
+"""How a player's results move, each figure with a 90% range."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from statistics import NormalDist
+
+from msgspec import Struct
+
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter, MatchSummary
+from rlprob.match.events import MODES, Mode
+
+Z_90 = NormalDist().inv_cdf(0.95)
+
+PARTS_OF_DAY = ((6, 12), (12, 18), (18, 22), (22, 6))  # hours on the player's own clock
+PLACES_IN_A_ROW = ((1, 2), (3, 5), (6, 9), (10, math.inf))
+BREAK_SECONDS = 30 * 60
+MMR_NEIGHBOURS = 10
+
+
+class Estimate(Struct, frozen=True):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def sign(self) -> int:
+        """Zero unless the whole range is on one side of zero."""
+        return (self.low > 0) - (self.high < 0)
+
+
+def win_rate(wins: int, matches: int) -> Estimate:
+    """With Wilson's interval, which holds for few matches and for a clean sweep."""
+    rate, pull = wins / matches, Z_90**2 / matches
+    centre = (rate + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
+    return Estimate(rate, max(centre - margin, 0.0), min(centre + margin, 1.0))
+
+
+class WinCount(Struct, frozen=True):
+    """`expected` is the sum of the chances at kickoff."""
+
+    matches: int
+    wins: int
+    expected: float
+
+    @property
+    def edge(self) -> Estimate:
+        """The win rate less the expected one. Needs a match."""
+        won, expected = win_rate(self.wins, self.matches), self.expected / self.matches
+        return Estimate(won.value - expected, won.low - expected, won.high - expected)
+
+
+class MmrSeries(Struct, frozen=True):
+    """MMR at each kickoff. The band is the mean ± 1.645 SD of the readings around each one."""
+
+    times: list[float]
+    values: list[float]
+    lows: list[float]
+    highs: list[float]
+
+
+class Trends(Struct, frozen=True, kw_only=True):
+    """After each match, `surplus` is wins less expected wins, and `luck` its 90% limit."""
+
+    overall: WinCount
+    times: list[float]
+    surplus: list[float]
+    luck: list[float]
+    mmr: dict[Mode, MmrSeries]
+    by_part_of_day: list[WinCount]
+    by_place_in_a_row: list[WinCount]
+    by_teammate: list[tuple[str, WinCount]]
+
+
+def read_trends(
+    history: History, account: str, mode: Mode | None = None, since: float | None = None
+) -> Trends:
+    """Saved replays are hand-picked, so they are left out."""
+    played = history.summaries(MatchFilter(account=account, since=since, own_play=True))[::-1]
+    placed = [
+        (match, place)
+        for match, place in zip(played, _places_in_a_row(played), strict=True)
+        if match.won is not None and mode in (None, match.mode)
+    ]
+    counted = [match for match, _ in placed]
+    variances = accumulate(match.prematch * (1 - match.prematch) for match in counted)
+    rated = [match for match in counted if match.ranked and match.own_mmr is not None]
+    by_mode = {each: [match for match in rated if match.mode == each] for each in MODES}
+    chosen = MatchFilter(account=account, mode=mode, since=since, own_play=True)
+    return Trends(
+        overall=_win_count(counted),
+        times=[match.started_at for match in counted],
+        surplus=list(accumulate(bool(match.won) - match.prematch for match in counted)),
+        luck=[Z_90 * math.sqrt(variance) for variance in variances],
+        mmr={each: _mmr_series(matches) for each, matches in by_mode.items() if matches},
+        by_part_of_day=[
+            _win_count(
+                match for match in counted if (_hour(match) - start) % 24 < (end - start) % 24
+            )
+            for start, end in PARTS_OF_DAY
+        ],
+        by_place_in_a_row=[
+            _win_count(match for match, place in placed if first <= place <= last)
+            for first, last in PLACES_IN_A_ROW
+        ],
+        by_teammate=[
+            (mate.name, WinCount(mate.matches, mate.wins, mate.expected_wins))
+            for mate in history.teammates(chosen, limit=8)
+        ],
+    )
+
+
+def _win_count(matches: Iterable[MatchSummary]) -> WinCount:
+    listed = list(matches)
+    wins = sum(bool(match.won) for match in listed)
+    return WinCount(len(listed), wins, sum(match.prematch for match in listed))
+
+
+def _hour(match: MatchSummary) -> float:
+    return (match.started_at + match.utc_offset) / 3600 % 24
+
+
+def _places_in_a_row(played: Sequence[MatchSummary]) -> list[int]:
+    """Every match tires, whatever its mode or ending."""
+    places, place, rested_at = [], 0, -math.inf
+    for match in played:
+        place = 1 if match.started_at >= rested_at else place + 1
+        places.append(place)
+        rested_at = match.ended_at + BREAK_SECONDS
+    return places
+
+
+def _mmr_series(matches: Sequence[MatchSummary]) -> MmrSeries:
+    values = [match.own_mmr or 0.0 for match in matches]
+    lows, highs = [], []
+    for index in range(len(values)):
+        near = values[max(index - MMR_NEIGHBOURS, 0) : index + MMR_NEIGHBOURS + 1]
+        mean = sum(near) / len(near)
+        margin = Z_90 * math.dist(near, [mean] * len(near)) / math.sqrt(max(len(near) - 1, 1))
+        lows.append(mean - margin)
+        highs.append(mean + margin)
+    return MmrSeries([match.started_at for match in matches], values, lows, highs)

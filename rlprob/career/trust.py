@@ -1,0 +1,166 @@
+"""How the forecasts that a player was shown have fared. The unit of evidence is the match."""
+
+import contextlib
+import math
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from statistics import fmean, stdev
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from rlprob.career.trends import Z_90, Estimate, win_rate
+from rlprob.forecast import score_clock
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter, MatchSummary
+from rlprob.match.events import REGULATION_SECONDS, Mode
+from rlprob.pipeline.record import MatchRecord
+from rlprob.review.story import CurveStory
+
+Baseline = Literal["coin", "mmr_only", "kickoff", "score_and_clock"]
+
+MOST_MATCHES = 1000
+LEAST_FOR_A_VERDICT = 20
+CHECKPOINTS = range(15, REGULATION_SECONDS, 30)  # seconds played
+BINS = 10
+
+_CACHE = ("trust", 1)
+_odds = lru_cache(maxsize=4096)(score_clock.odds)
+
+
+class Bin(Struct, frozen=True):
+    forecast: float
+    won: Estimate
+    matches: int
+
+
+class Comparison(Struct, frozen=True):
+    """`gain` is the baseline's Brier score less the forecast's; `None` with too few matches."""
+
+    baseline: Baseline
+    brier: float
+    gain: Estimate | None
+
+
+class Scorecard(Struct, frozen=True):
+    matches: int
+    brier: float
+    comparisons: list[Comparison]
+    bins: list[Bin]
+
+
+class Trust(Struct, frozen=True):
+    prematch: Scorecard | None
+    live: Scorecard | None
+
+
+class Judged(Struct, frozen=True):
+    """One match: its forecasts in order, and each baseline's for the same moments."""
+
+    won: bool
+    forecasts: Sequence[float]
+    baselines: dict[Baseline, Sequence[float]]
+
+
+class _Checkpoint(Struct, frozen=True, array_like=True):
+    win: float
+    lead: int
+    clock: int
+
+
+def read_trust(
+    history: History,
+    account: str,
+    mode: Mode | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Trust:
+    """Over the latest matches played live: the forecasts of a saved replay were never shown."""
+    rows = history.summaries(MatchFilter(account=account, mode=mode, own_play=True), MOST_MATCHES)
+    counted = [row for row in rows if row.won is not None]
+    checkpoints = _read_checkpoints(history, [row.id for row in counted], progress)
+    prematch = [
+        Judged(bool(row.won), [row.prematch], {"mmr_only": [row.mmr_only_win], "coin": [0.5]})
+        for row in counted
+    ]
+    live = [_judge_live(row, points) for row in counted if (points := checkpoints.get(row.id))]
+    return Trust(scorecard(prematch), scorecard(live))
+
+
+def scorecard(matches: Sequence[Judged]) -> Scorecard | None:
+    if not matches:
+        return None
+    own = [_brier(match.forecasts, match.won) for match in matches]
+    comparisons = []
+    for baseline in matches[0].baselines:
+        theirs = [_brier(match.baselines[baseline], match.won) for match in matches]
+        gains = [other - ours for other, ours in zip(theirs, own, strict=True)]
+        comparisons.append(Comparison(baseline, fmean(theirs), _mean(gains)))
+    return Scorecard(len(matches), fmean(own), comparisons, _bins(matches))
+
+
+def _brier(forecasts: Sequence[float], won: bool) -> float:
+    return fmean((forecast - won) ** 2 for forecast in forecasts)
+
+
+def _mean(values: Sequence[float]) -> Estimate | None:
+    if len(values) < LEAST_FOR_A_VERDICT:
+        return None
+    mean, margin = fmean(values), Z_90 * stdev(values) / math.sqrt(len(values))
+    return Estimate(mean, mean - margin, mean + margin)
+
+
+def _bins(matches: Sequence[Judged]) -> list[Bin]:
+    """A match counts once in a bin, when it first gets there, so the outcomes are independent."""
+    members: dict[int, list[tuple[float, bool]]] = defaultdict(list)
+    for match in matches:
+        first = {min(int(each * BINS), BINS - 1): each for each in reversed(match.forecasts)}
+        for index, forecast in first.items():
+            members[index].append((forecast, match.won))
+    return [
+        Bin(fmean(f for f, _ in seen), win_rate(sum(won for _, won in seen), len(seen)), len(seen))
+        for _, seen in sorted(members.items())
+    ]
+
+
+def _judge_live(row: MatchSummary, points: Sequence[_Checkpoint]) -> Judged:
+    return Judged(
+        bool(row.won),
+        [point.win for point in points],
+        {
+            "score_and_clock": [_odds(row.mode, point.lead, point.clock) for point in points],
+            "kickoff": [row.prematch],
+            "coin": [0.5],
+        },
+    )
+
+
+def _read_checkpoints(
+    history: History, match_ids: Sequence[str], progress: Callable[[int, int], None]
+) -> dict[str, list[_Checkpoint]]:
+    found = {}
+    for match_id, packed in history.cached_many(*_CACHE, match_ids).items():
+        with contextlib.suppress(msgspec.DecodeError):  # a damaged entry is worked out again
+            found[match_id] = msgspec.msgpack.decode(packed, type=list[_Checkpoint])
+    missing = [match_id for match_id in match_ids if match_id not in found]
+    for done, match_id in enumerate(missing, 1):
+        record = history.get(match_id)
+        found[match_id] = _checkpoints(record) if record else []
+        progress(done, len(missing))
+    history.cache_many(*_CACHE, {key: msgspec.msgpack.encode(found[key]) for key in missing})
+    return found
+
+
+def _checkpoints(record: MatchRecord) -> list[_Checkpoint]:
+    """The first forecast in each stretch. Choosing by anything later would flatter the model."""
+    story, team = CurveStory(record), record.info.team
+    chosen: dict[int, _Checkpoint] = {}
+    for point in record.curve:
+        stretch = (point.played - CHECKPOINTS.start) // CHECKPOINTS.step
+        in_play = CHECKPOINTS.start <= point.played < REGULATION_SECONDS and 0 < point.win < 1
+        if in_play and stretch not in chosen:
+            score = story.score_at(point.t)
+            lead = score[team] - score[1 - team]
+            chosen[stretch] = _Checkpoint(point.win, lead, REGULATION_SECONDS - point.played)
+    return list(chosen.values())

@@ -1,0 +1,1 @@
+"""The threads and wiring around the pipeline."""

@@ -1,0 +1,60 @@
+"""What the reader's thread does with the game's bytes before the engine's thread sees them."""
+
+import re
+import zlib
+from collections import deque
+
+from rlprob.game.framing import Framer
+from rlprob.game.messages import Message
+from rlprob.recordings.recording import recording_line
+
+# About two matches' worth.
+_RECENT_MESSAGES = 2500
+# States come up to 120 times a second. Those with no news are wanted no more often than this.
+_STATE_GAP_SECONDS = 0.05
+
+_THROUGH_THE_ID = 80  # bytes
+_SPEED = re.compile(rb'Speed\\?": ?[-+.\deE]+')
+
+
+def _gist(piece: bytes) -> object:
+    """What would make a state news: its id, its headcount, and `Game` but for the ball's speed.
+
+    It is read from the bytes, as decoding is most of what a state costs. `None` if it is no state.
+    A name cannot pass for the key, since its quotes are escaped once more.
+    """
+    game = piece.rfind(b'\\"Game\\":')
+    if game < 0 and (game := piece.rfind(b'"Game":')) < 0:
+        return None
+    return piece[:_THROUGH_THE_ID], piece.count(b"PrimaryId"), _SPEED.sub(b"", piece[game:])
+
+
+class Intake:
+    """Drops stale states, never events, and remembers the recent past for a diagnosis."""
+
+    def __init__(self) -> None:
+        self.framer = Framer()
+        self._recent: deque[bytes] = deque(maxlen=_RECENT_MESSAGES)
+        self._last_gist: object = None
+        self._passed_at = 0.0
+
+    def read(self, chunk: bytes, t: float, *, backed_up: bool = False) -> list[Message]:
+        messages, gist = [], None
+
+        def is_stale(piece: bytes) -> bool:
+            nonlocal gist
+            gist = _gist(piece)
+            too_soon = backed_up or t - self._passed_at < _STATE_GAP_SECONDS
+            return too_soon and gist is not None and gist == self._last_gist
+
+        for envelope in self.framer.feed(chunk, is_stale):
+            if message := self.framer.message(envelope, t):
+                if gist is None or gist != self._last_gist:
+                    line = recording_line(t, envelope.event, envelope.data)
+                    self._recent.append(zlib.compress(line, 1))
+                self._last_gist, self._passed_at = gist, t
+                messages.append(message)
+        return messages
+
+    def recent_lines(self) -> list[bytes]:
+        return [zlib.decompress(line) for line in self._recent.copy()]

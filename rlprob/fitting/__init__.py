@@ -1,0 +1,1 @@
+"""Refitting the shipped models from a corpus. The app never imports it."""

@@ -1,0 +1,144 @@
+"""Read the corpus of real matches as the events that the game would have given."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from rlprob.errors import RlprobError
+from rlprob.learning.examples import Example
+from rlprob.match import events as ev
+
+_Team = Literal[0, 1]
+_Seconds = Annotated[float, Meta(ge=0, le=36_000)]
+COUNTDOWN_SECONDS = 4.0
+
+
+class _Player(Struct):
+    team: _Team
+    mmr: float | None = None
+
+
+class _Leaver(Struct):
+    t: _Seconds
+    player: int
+
+
+class _Happening(Struct):
+    t: _Seconds
+    clock: Annotated[int, Meta(ge=0, le=36_000)]
+    ot: bool
+    type: Literal["kickoff", "touch", "shot", "save", "demo", "goal"]
+    team: _Team | None
+    player: int | None
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    pre: float = 0.0
+    post: float = 0.0
+    epic: bool | None = None
+    victim: int | None = None
+
+
+class _Match(Struct):
+    id: str
+    source: str
+    team_size: Literal[1, 2, 3]
+    final: ev.Score
+    complete: bool
+    winner: _Team | None
+    end_t: _Seconds
+    leavers: list[_Leaver]
+    players: list[_Player]
+    events: list[_Happening]
+    outcome_biased: bool = False
+
+
+def read_corpus(path: Path) -> list[Example]:
+    try:
+        lines = path.read_bytes().splitlines()
+    except OSError as error:
+        raise RlprobError(f"Cannot read {path}: {error.strerror}.") from error
+    examples = []
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                examples.append(_example(msgspec.json.decode(line, type=_Match)))
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise RlprobError(
+                f"Line {number} of {path} is not a corpus match ({error}). "
+                "Give a file like ../shared/data/matches.jsonl."
+            ) from error
+    return examples
+
+
+def _example(match: _Match) -> Example:
+    """An early ending with no recorded winner is taken to go to the leader."""
+    winner: int | None = match.winner
+    if winner is None and match.final[0] != match.final[1]:
+        winner = int(match.final[1] > match.final[0])
+    events = sorted([*_happenings(match), *_ticks(match), *_lineups(match)], key=lambda e: e.t)
+    ending: ev.Ending = "played" if match.complete else "forfeit"
+    ended = ev.Ended(max(events[-1].t, match.end_t), match.final, winner, ending)
+    known = [player.mmr for player in match.players if player.mmr]
+    return Example(
+        id=match.id,
+        events=(*events, ended),
+        winner=None if match.outcome_biased else winner,
+        level=sum(known) / len(known) if known else None,
+        source=match.source,
+    )
+
+
+def _lineups(match: _Match) -> Iterator[ev.Lineup]:
+    for t in [-COUNTDOWN_SECONDS - 1, *(leaver.t for leaver in match.leavers)]:
+        gone = {leaver.player for leaver in match.leavers if leaver.t <= t}
+        players = tuple(
+            ev.Player(seat, "", "", player.team, seat not in gone)
+            for seat, player in enumerate(match.players)
+        )
+        yield ev.Lineup(t, ev.MatchInfo(match.id, ev.MODES[match.team_size - 1], players=players))
+
+
+def _happenings(match: _Match) -> Iterator[ev.Event]:
+    score, previous = [0, 0], -math.inf
+    for e in match.events:
+        if e.type == "kickoff":
+            yield ev.Countdown(max(e.t - COUNTDOWN_SECONDS, previous), e.ot)
+            yield ev.Kickoff(e.t)
+        elif e.team is None:
+            continue
+        elif e.type == "goal":
+            score[e.team] += 1
+            yield ev.Goal(e.t, e.team, (score[0], score[1]), e.player)
+        elif e.player is None:
+            continue
+        elif e.type == "touch":
+            yield ev.Touch(e.t, e.player, e.team, e.x, e.y, e.z, e.pre, e.post)
+        else:
+            yield ev.Stat(e.t, "epic_save" if e.epic else e.type, e.player, e.team, e.victim)
+        previous = e.t
+
+
+def _ticks(match: _Match) -> Iterator[ev.Clock]:
+    """The corpus has only the clock at each event, so the ticks between are rebuilt."""
+    starts = [n for n, e in enumerate(match.events) if e.type == "kickoff"]
+    for start, following in zip(starts, [*starts[1:], None], strict=False):
+        round_ = match.events[start:following]
+        first = next((e for e in round_ if e.type == "touch"), None)
+        if first is None:
+            continue
+        end = match.end_t if following is None else match.events[following].t - COUNTDOWN_SECONDS
+        end = next((e.t for e in round_ if e.type == "goal"), end)
+        # An event that shows n seconds gone came after the nth tick.
+        latest = [e.t - abs(e.clock - first.clock) + 1 for e in round_ if e.clock != first.clock]
+        first_tick = max(min([first.t + 1, *latest]), first.t + 0.01)
+        count = math.ceil(end - first_tick)
+        if not first.ot:
+            count = first.clock if following is None and match.complete else min(count, first.clock)
+        for n in range(count):
+            shown = first.clock + (n + 1 if first.ot else -n - 1)
+            yield ev.Clock(min(first_tick + n, end), shown, first.ot)

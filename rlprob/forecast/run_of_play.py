@@ -1,0 +1,188 @@
+"""The run of play, folded from a match's events: contacts, who was where, and running totals."""
+
+import math
+from dataclasses import dataclass, field
+
+from rlprob.match import events as ev
+
+GOAL_LINE = 5120.0
+BALL_RADIUS = 93.0
+TOP_BALL_SPEED = 6000.0
+AERIAL_HEIGHT = 300.0
+KICKOFF_DEPTH = 3600.0
+
+# Hits this close in time and place are one contact. A dribble never pauses, hence the longest.
+BURST_GAP = 0.115
+BURST_REACH = 500.0
+LONGEST_BURST = 0.505
+
+PRESSURE_SECONDS = (5.0, 15.0)
+LONG_AGO = -1e9
+
+
+@dataclass(slots=True)
+class Contact:
+    """A burst of hits as one touch: the first hit's incoming speed, and the rest from the last."""
+
+    began: float
+    t: float
+    seat: int
+    team: int
+    x: float
+    y: float
+    z: float
+    speed_before: float
+    speed_after: float
+    teams: dict[int, int]  # of every seat in the burst
+    advance: float = 0.0  # the player's mean speed along Y since their contact before
+
+    @property
+    def contested(self) -> bool:
+        return len(set(self.teams.values())) > 1
+
+    @property
+    def danger(self) -> float:
+        """A rough 0-1 measure of a chance made: a hard hit near the opponents' goal."""
+        distance = math.hypot(self.x, GOAL_LINE - self.y * attack_sign(self.team))
+        return math.exp(-distance / 2000) * min(self.speed_after / 2500, 1.0)
+
+
+@dataclass(slots=True)
+class TouchTotals:
+    """Running totals for a player or a team."""
+
+    contacts: int = 0
+    aerials: int = 0
+    speed: float = 0.0
+    danger: float = 0.0
+    territory: float = 0.0  # seconds with the ball in the opponents' half, weighted by depth
+    possession: float = 0.0  # seconds between two contacts of its own
+    goals: int = 0
+    shots: int = 0
+    saves: int = 0
+    demos: int = 0
+
+    def count(self, contact: Contact) -> None:
+        self.contacts += 1
+        self.aerials += contact.z > AERIAL_HEIGHT
+        self.speed += contact.speed_after
+        self.danger += contact.danger
+
+
+@dataclass(slots=True)
+class Round:
+    """Everything that a kickoff wipes. `began` is `None` until the first touch."""
+
+    from_kickoff: bool = True
+    began: float | None = None
+    contacts: list[Contact] = field(default_factory=list)
+    seen: dict[int, Contact] = field(default_factory=dict)  # by seat, before the latest contact
+    stats: list[tuple[float, ev.Stat]] = field(default_factory=list)
+    pressure: tuple[float, ...] = (0.0,) * len(PRESSURE_SECONDS)  # fading mean of y / GOAL_LINE
+
+
+def attack_sign(team: int) -> int:
+    return 1 - 2 * team
+
+
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+class RunOfPlay:
+    """Keeps its own time, which never runs backwards nor much slower than the game clock.
+
+    A stream that arrives in a rush therefore still looks like play. The latest contact joins
+    the totals only when the next begins, since more of its burst may yet replace it.
+    """
+
+    def __init__(self) -> None:
+        self.round = Round()
+        self.teams = (TouchTotals(), TouchTotals())
+        self.players: dict[int, TouchTotals] = {}
+        self.seconds = 0.0  # of play covered by the totals
+        self.ticked = LONG_AGO
+        self._latest = LONG_AGO
+        self._skew = 0.0
+
+    def now(self, t: float) -> float:
+        return max(t + self._skew, self._latest)
+
+    def since_kickoff(self, now: float) -> float:
+        """Seconds since the kickoff touch; long ago if the round's start was missed."""
+        if not self.round.from_kickoff:
+            return -LONG_AGO
+        return 0.0 if self.round.began is None else now - self.round.began
+
+    def apply(self, event: ev.Event, live: bool) -> None:
+        """`live` says whether the ball is in play once the event has happened."""
+        now = self.now(event.t)
+        match event:
+            case ev.Clock():
+                now = self.ticked = max(now, self.ticked + 0.8)
+            case ev.Touch() if live:
+                now = self._hit(event, now)
+            case ev.Stat() if live:
+                self._note(event, now)
+            case ev.Kickoff() | ev.Resumed() | ev.Goal() | ev.Countdown():
+                if isinstance(event, ev.Goal):
+                    self.teams[event.team].goals += 1
+                if self.round.contacts:
+                    self._settle(self.round.contacts[-1])
+                self.round = Round(from_kickoff=not isinstance(event, ev.Resumed))
+        self._latest, self._skew = now, now - event.t
+
+    def _hit(self, touch: ev.Touch, now: float) -> float:
+        # The socket gives the point of contact, which can lie where no ball's centre could.
+        x = clamp(touch.x, -4000.0, 4000.0)
+        y = clamp(touch.y, -GOAL_LINE - BALL_RADIUS, GOAL_LINE + BALL_RADIUS)
+        z = clamp(touch.z, BALL_RADIUS, 1950.0)
+        before = clamp(touch.speed_before, 0.0, TOP_BALL_SPEED)
+        after = clamp(touch.speed_after, 0.0, TOP_BALL_SPEED)
+        contact = Contact(now, now, touch.seat, touch.team, x, y, z, before, after, {})
+        contacts = self.round.contacts
+        if not contacts:
+            self.round.began = now
+        else:
+            last = contacts[-1]
+            distance = math.dist((x, y, z), (last.x, last.y, last.z))
+            same = now - last.t <= BURST_GAP and now - last.began <= LONGEST_BURST
+            if same and distance <= BURST_REACH:
+                contact.began, contact.speed_before = last.began, last.speed_before
+                contact.teams = contacts.pop().teams
+            else:
+                earliest = last.t + (distance - BURST_REACH) / TOP_BALL_SPEED
+                now = contact.began = contact.t = max(now, earliest)
+                self._settle(last)
+                self._travel(last, contact)
+        contact.teams[touch.seat] = touch.team
+        if earlier := self.round.seen.get(touch.seat):
+            contact.advance = clamp((y - earlier.y) / (now - earlier.t + 0.4), -2300.0, 2300.0)
+        contacts.append(contact)
+        del contacts[:-12]
+        return now
+
+    def _settle(self, contact: Contact) -> None:
+        self.teams[contact.team].count(contact)
+        self.players.setdefault(contact.seat, TouchTotals()).count(contact)
+        self.round.seen.update(dict.fromkeys(contact.teams, contact))
+
+    def _travel(self, start: Contact, end: Contact) -> None:
+        seconds = min(end.t - start.t, 8.0)
+        depth = (start.y + end.y) / (2 * GOAL_LINE)
+        self.seconds += seconds
+        self.teams[depth < 0].territory += seconds * abs(depth)
+        if start.team == end.team:
+            self.teams[end.team].possession += seconds
+        self.round.pressure = tuple(
+            depth + (old - depth) * math.exp(-seconds / memory)
+            for old, memory in zip(self.round.pressure, PRESSURE_SECONDS, strict=True)
+        )
+
+    def _note(self, stat: ev.Stat, now: float) -> None:
+        team = self.teams[stat.team]
+        team.shots += stat.kind == "shot"
+        team.saves += stat.kind in ("save", "epic_save")
+        team.demos += stat.kind == "demo"
+        self.round.stats.append((now, stat))
+        del self.round.stats[:-10]

@@ -1,0 +1,188 @@
+"""Which match each message belongs to. The id alone does not say: see `_route_state`."""
+
+import dataclasses
+from collections import deque
+
+from rlprob.game import messages as wire
+from rlprob.match import events as ev
+from rlprob.match.match import Match, has_players_of
+from rlprob.match.play_reader import is_unplayed
+from rlprob.match.state import MatchState
+
+_START_EVENTS = ("MatchInitialized", "CountdownBegin", "RoundStarted")
+_SIGNS_OF_PLAY = ("MatchCreated", "ClockUpdatedSeconds", "BallHit", *_START_EVENTS)
+_REMEMBERED_MATCHES = 200
+
+
+def _is_part_of(match: MatchState | None, unnamed: wire.UpdateState) -> bool:
+    """Free play has the local player too, but alone."""
+    if match is None or is_unplayed(unnamed.game) or len(unnamed.players) < 2:
+        return False
+    same_playlist = unnamed.game.playlist_id in (0, match.info.playlist)
+    return same_playlist and has_players_of(match, unnamed)
+
+
+class MatchRouter:
+    """Messages in, events out. A match's events run from a `Lineup` to an `Ended`.
+
+    A match that turns out to be of another mode stops with no `Ended`, and `no_number` says why.
+    Matches with no id are named after `run_id`. `account` is the player's id, where it is known.
+    """
+
+    def __init__(self, run_id: str = "RUN") -> None:
+        self.account = ""
+        self._run_id = run_id
+        self._matches_seen = 0
+        self._match: Match | None = None
+        self._previous: Match | None = None
+        self._finished: deque[str] = deque(maxlen=_REMEMBERED_MATCHES)
+        self._unfinished: MatchState | None = None
+        self._starting = False
+        self._rejoining = False
+        self._borrowed_id = ""
+        self._saved_replay: str | None = None
+
+    @property
+    def no_number(self) -> str | None:
+        """A key of `playlists.NO_NUMBER`."""
+        if self._saved_replay is not None:
+            return "saved_replay"
+        return self._match.no_number if self._match else None
+
+    @property
+    def in_match(self) -> bool:
+        """True from the first `Lineup` until the player leaves the podium."""
+        return self._match is not None and self._match.state is not None
+
+    @property
+    def match_has_id(self) -> bool:
+        return self._match is not None and bool(self._match.guid)
+
+    @property
+    def samples(self) -> list[ev.Sample]:
+        """The list that the latest match adds its samples to."""
+        match = self._match or self._previous
+        return match.samples if match else []
+
+    def expect(self, unfinished: MatchState) -> None:
+        """If this match appears again, carry on with it."""
+        self._unfinished = unfinished
+
+    def feed(self, message: wire.Message) -> list[ev.Event]:
+        if isinstance(message.data, wire.UpdateState):
+            events = self._route_state(message, message.data)
+        else:
+            events = self._route_event(message)
+        match = self._match
+        if events and match and match.over and match.guid:
+            self._finished.append(match.guid)
+        return events
+
+    def cut_off(self, t: float) -> list[ev.Event]:
+        """Nothing more will come: the recording has ended or the game has gone."""
+        self._saved_replay = None
+        return self._close(t, "void")
+
+    def _route_event(self, message: wire.Message) -> list[ev.Event]:
+        match, guid, name = self._match, message.data.match_guid, message.event
+        foreign = bool(match and guid and match.guid and guid != match.guid)
+        if foreign and guid in self._finished:
+            return []
+        if name == "ReplayCreated":
+            self._saved_replay = guid
+            return self._close(message.t, "left")
+        if name == "MatchDestroyed":
+            self._saved_replay, self._starting, self._rejoining = None, False, False
+            return self._close(message.t, "left")
+        if self._saved_replay is not None:
+            return []
+        events: list[ev.Event] = []
+        if name in _START_EVENTS and match and match.over and not match.played:
+            # What looked like a cancelled lobby was the last match's ending under this one's id.
+            self._finished = deque((i for i in self._finished if i != guid), _REMEMBERED_MATCHES)
+        if name == "MatchCreated" and match and (foreign or (match.over and not match.guid)):
+            events, match = self._close(message.t, "void"), None
+        if match is None or match.over or foreign:
+            self._rejoining |= name in _SIGNS_OF_PLAY and self._expected(guid)
+            self._starting |= name in _START_EVENTS and guid not in self._finished
+        # The last match's ending can carry the next match's id.
+        ending = name in ("MatchEnded", "StatfeedEvent") or guid == self._borrowed_id
+        if match and (ending or not foreign):
+            events += match.feed(message)
+        return events
+
+    def _route_state(self, message: wire.Message, state: wire.UpdateState) -> list[ev.Event]:
+        match, guid = self._match, state.match_guid
+        running = match if match and not match.over else None
+        if state.game.frame is not None or self._still_in_saved_replay(state):
+            # A saved replay carries the id of the match that it shows.
+            if running and running.state and guid == running.guid:
+                return []
+            self._saved_replay = guid
+            return self._close(message.t, "left")
+        self._saved_replay = None
+        if running and guid and guid == running.guid:
+            return running.feed(message)
+        if not state.players or guid in self._finished:
+            return []
+        if running and not running.guid and self._continues_unnamed(running, state):
+            if guid:
+                running.adopt(message.t, guid)
+            return running.feed(message)
+        if not guid:
+            # The first states of a start, repeated or new, can have no id.
+            if running and running.guid and is_unplayed(state.game):
+                return []
+            if running and running.guid and _is_part_of(running.state, state):
+                return running.feed(message)
+            if _is_part_of(self._unfinished, state):
+                return []
+        last = match if match and match.state else self._previous
+        if last and last.resembles(state) and not (self._expected(guid) and self._rejoining):
+            # The last match's final seconds, under the next match's id or none.
+            self._borrowed_id = guid
+            return running.feed(message) if running and running is last else []
+        if state.game.has_winner and not self._expected(guid):
+            return []
+        return self._close(message.t, "void") + self._open(guid).feed(message)
+
+    def _still_in_saved_replay(self, state: wire.UpdateState) -> bool:
+        if self._saved_replay is None:
+            return False
+        return state.game.replay or (self._saved_replay == state.match_guid != "")
+
+    def _continues_unnamed(self, match: Match, state: wire.UpdateState) -> bool:
+        """With no id to go by, a full clock after play has begun is another match."""
+        ours, guid = match.state, state.match_guid
+        if ours is None:
+            return not guid
+        if is_unplayed(state.game):
+            return ours.clock >= state.game.time_seconds - 1 and ours.score == (0, 0)
+        return not guid or match.resembles(state)
+
+    def _expected(self, guid: str) -> bool:
+        return self._unfinished is not None and self._unfinished.info.id == guid
+
+    def _open(self, guid: str) -> Match:
+        earlier = None
+        if self._expected(guid):
+            earlier, self._unfinished = self._unfinished, None
+        self._matches_seen += 1
+        self._match = Match(guid, f"{self._run_id}-{self._matches_seen}", self.account, earlier)
+        self._match.begun = self._starting
+        self._starting, self._rejoining, self._borrowed_id = False, False, ""
+        return self._match
+
+    def _close(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:
+        match, self._match = self._match, None
+        if match is None or match.state is None:
+            return []
+        self._previous = match
+        before = dataclasses.replace(match.state)
+        events = match.end(t, otherwise)
+        if events and match.guid:
+            if match.state.result and match.state.result.winner is None:
+                self.expect(before)
+            else:
+                self._finished.append(match.guid)
+        return events

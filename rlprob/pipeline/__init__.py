@@ -1,0 +1,1 @@
+"""From messages to snapshots and a match's record. No I/O."""

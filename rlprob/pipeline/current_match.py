@@ -1,0 +1,164 @@
+"""One match as we follow it: its events, what is known of its players, and its forecasts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rlprob.forecast.live import LiveForecaster
+from rlprob.forecast.live_model import LiveModel
+from rlprob.forecast.prematch import Past, PrematchModel, forecast_prematch
+from rlprob.forecast.types import CurvePoint, Forecast, Prematch
+from rlprob.match import events as ev
+from rlprob.match.lobby import Lobby, PlayerStats
+from rlprob.match.state import MatchState
+from rlprob.pipeline.record import MatchRecord, Source
+from rlprob.settings import Sensitivity
+
+# An hour of real play is about 7,000. Past this only what decides the match is kept.
+MAX_KEPT = 50_000
+
+
+class Briefing(msgspec.Struct, frozen=True, kw_only=True):
+    """What is known from outside the match. `stats` is by player id, as seats can still move."""
+
+    started_at: float
+    utc_offset: int = 0
+    stats: dict[str, PlayerStats] = {}
+    own_mmr: float | None = None
+    party_size: int | None = None
+    past: Past | None = None
+    prematch_model: PrematchModel | None = None
+    live_model: LiveModel | None = None
+
+
+def facts_of(lobby: Lobby, players: Sequence[ev.Player]) -> dict[str, Any]:
+    """A stored lobby as arguments for `CurrentMatch.brief`."""
+    stats = {p.id: lobby.stats[p.seat] for p in players if p.seat in lobby.stats}
+    return msgspec.structs.asdict(lobby) | {"stats": stats}
+
+
+class CurrentMatch:
+    def __init__(self, first: ev.Lineup, briefing: Briefing, sensitivity: Sensitivity) -> None:
+        self.briefing = briefing
+        self.events: list[ev.Event] = []
+        self.samples: list[ev.Sample] = []
+        self.curve: list[CurvePoint] = []
+        self.goals: list[tuple[int, int]] = []
+        self.swing: float | None = None
+        self.latest: Forecast | None = None
+        self._earlier_samples: list[ev.Sample] = []
+        self._before_goal: float | None = None
+        self._kickoff_info: ev.MatchInfo | None = None
+        self._forecaster = LiveForecaster(first.info, Prematch(0.5, (0.5, 0.5)), sensitivity)
+
+    @property
+    def state(self) -> MatchState:
+        return self._forecaster.state
+
+    @property
+    def info(self) -> ev.MatchInfo:
+        return self.state.info
+
+    @property
+    def prematch(self) -> Prematch:
+        return self._forecaster.prematch
+
+    @property
+    def lobby(self) -> Lobby:
+        known = self.briefing
+        return Lobby(
+            started_at=known.started_at,
+            utc_offset=known.utc_offset,
+            stats={p.seat: known.stats[p.id] for p in self.info.players if p.id in known.stats},
+            own_mmr=known.own_mmr,
+            party_size=known.party_size,
+        )
+
+    def set_sensitivity(self, sensitivity: Sensitivity) -> None:
+        self._forecaster.sensitivity = sensitivity
+
+    def brief(self, **facts: Any) -> None:
+        """Add to the briefing. What arrives after the end is no pre-match knowledge."""
+        if self.state.result:
+            return
+        known = self.briefing = replace(self.briefing, **facts)
+        self._forecaster.prematch = forecast_prematch(
+            self._kickoff_info or self.info, self.lobby, known.past, known.prematch_model
+        )
+        if known.live_model is not None:
+            self._forecaster.model = known.live_model
+
+    def carry_on_from(self, record: MatchRecord, shift: float) -> None:
+        """Take up an earlier part of this match, whose clock was `shift` behind ours."""
+        for event in record.events:
+            if not isinstance(event, ev.Ended):
+                self.apply(replace(event, t=event.t + shift))
+        self._earlier_samples = [replace(sample, t=sample.t + shift) for sample in record.samples]
+        self.curve = [replace(point, t=point.t + shift) for point in record.curve]
+        self._before_goal = None
+        self.brief(**facts_of(record.lobby, record.info.players))
+
+    def apply(self, event: ev.Event) -> None:
+        before = self.info
+        self._forecaster.apply(event)
+        if len(self.events) < MAX_KEPT or isinstance(event, ev.Ended):
+            self.events.append(event)
+        match event:
+            case ev.Lineup():
+                if _viewpoint(self.info) != _viewpoint(before):
+                    self._kickoff_info = None
+                if self.info.team != before.team:
+                    self.curve, self.latest = [_mirrored(point) for point in self.curve], None
+                self.brief()
+            case ev.Goal():
+                self.goals.append((self._played(), event.team))
+                # From the calm number: the shot that went in is part of what the goal was worth.
+                self._before_goal = self.latest.calm_win if self.latest else None
+            case ev.Kickoff() | ev.Resumed():
+                self.swing = None
+                # Who comes, goes or changes sides from now on does not rewrite the pre-match.
+                if self._kickoff_info is None and _is_full(before) and not before.late_join:
+                    self._kickoff_info = before
+
+    def forecast(self, t: float) -> Forecast:
+        """Make the forecast for now, and remember it as shown."""
+        now = self.latest = self._forecaster.forecast(t)
+        if self._before_goal is not None:
+            self.swing, self._before_goal = 100 * (now.win - self._before_goal), None
+        own, their = now.chance_3s[now.team], now.chance_3s[1 - now.team]
+        shown = (round(p, 4) for p in (now.win, *now.interval, now.calm_win, own, their))
+        if len(self.curve) < MAX_KEPT:
+            self.curve.append(CurvePoint(round(t, 3), self._played(), *shown))
+        return now
+
+    def record(self, source: Source, now: float) -> MatchRecord:
+        return MatchRecord(
+            info=self.info,
+            source=source,
+            ended_at=now,
+            result=self.state.result,
+            lobby=self.lobby,
+            prematch=self.prematch,
+            events=tuple(self.events),
+            samples=(*self._earlier_samples, *self.samples),
+            curve=tuple(self.curve),
+        )
+
+    def _played(self) -> int:
+        state = self.state
+        return max(ev.REGULATION_SECONDS + (state.clock if state.overtime else -state.clock), 0)
+
+
+def _viewpoint(info: ev.MatchInfo) -> object:
+    return info.mode, info.team, info.local_seat
+
+
+def _is_full(info: ev.MatchInfo) -> bool:
+    return info.headcount(0) == info.headcount(1) == ev.TEAM_SIZE[info.mode]
+
+
+def _mirrored(p: CurvePoint) -> CurvePoint:
+    win, low, high, calm = 1 - p.win, 1 - p.high, 1 - p.low, 1 - p.calm_win
+    return CurvePoint(p.t, p.played, win, low, high, calm, p.their_chance, p.own_chance)

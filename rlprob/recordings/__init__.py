@@ -1,0 +1,1 @@
+"""Matches in files: JSON Lines, `.replay`, and making them safe to share."""

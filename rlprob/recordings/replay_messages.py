@@ -1,0 +1,130 @@
+"""A replay as the messages that the game would have sent, so that it takes the live path."""
+
+from collections import Counter
+
+from rlprob.game import messages as wire
+from rlprob.recordings import replay_types as rt
+
+_UNTOUCHED = 255
+_FULL_CLOCK = 300
+_FEED_NAMES = {"shots": "Shot", "saves": "Save", "assists": "Assist"}
+_GATHERING_SECONDS = 0.5  # the first frames introduce the players one by one
+
+
+def replay_messages(replay: rt.Replay) -> list[wire.Message]:
+    """They name no local player: the router is told the account."""
+    game = _Game(replay)
+    for step in replay.steps:
+        game.play(step)
+    game.end()
+    return game.sent
+
+
+class _Game:
+    def __init__(self, replay: rt.Replay) -> None:
+        self.replay, self.guid = replay, replay.id
+        self.sent: list[wire.Message] = []
+        self.t = 0.0
+        goals = Counter(step.team for step in replay.steps if isinstance(step, rt.Scored))
+        # Goals from before the recorder joined are in the final score only.
+        self.score = [max(replay.final_score[team] - goals[team], 0) for team in (0, 1)]
+        ticks = (step for step in replay.steps if isinstance(step, rt.Tick))
+        first_tick = next(ticks, rt.Tick(0.0, _FULL_CLOCK, False))
+        self.clock, self.overtime = first_tick.seconds, first_tick.overtime
+        self.present = {
+            step.player
+            for step in replay.steps
+            if isinstance(step, rt.Presence) and step.present and step.t <= _GATHERING_SECONDS
+        }
+        self.totals: list[dict[str, int]] = [{} for _ in replay.players]
+        self.live = False
+        stages = (step.name for step in replay.steps if isinstance(step, rt.Stage))
+        joined_in_play = next(stages, "") == "Active" and self.clock != _FULL_CLOCK
+        self.ball = wire.BallState(team_num=0 if joined_in_play else _UNTOUCHED)
+        self._send("MatchCreated")
+        self._state()
+
+    def play(self, step: rt.Step) -> None:
+        self.t = step.t
+        match step:
+            case rt.Presence():
+                (self.present.add if step.present else self.present.discard)(step.player)
+                self._state()
+            case rt.Stage(name="Countdown"):
+                self.live, self.ball = False, wire.BallState()
+                self._send("CountdownBegin")
+                self._state()
+            case rt.Stage(name="Active"):
+                self.live = True
+                self._send("RoundStarted")
+            case rt.Tick():
+                self.clock, self.overtime = step.seconds, step.overtime
+                tick = wire.ClockUpdated(step.seconds, step.overtime, match_guid=self.guid)
+                self._send("ClockUpdatedSeconds", tick)
+                self._state()
+            case rt.Hit() if self.live:
+                self._hit(step)
+            case rt.Count():
+                self.totals[step.player][step.counter] = step.total
+                if step.earned and step.counter in _FEED_NAMES:
+                    self._feed("EpicSave" if step.epic else _FEED_NAMES[step.counter], step.player)
+            case rt.Demolition() if self.live:
+                totals = self.totals[step.player]
+                totals["demos"] = totals.get("demos", 0) + 1
+                self._feed("Demolish", step.player, step.victim)
+            case rt.Scored():
+                if step.player is not None:
+                    self._feed("Goal", step.player)
+                self.score[step.team] += 1
+                self.live = False
+                self._state()
+
+    def end(self) -> None:
+        """With no winner nothing is sent, and the match counts as cut off."""
+        self._state()
+        if (winner := self._winner()) is not None:
+            self._send("MatchEnded", wire.MatchEnded(winner, match_guid=self.guid))
+
+    def _winner(self) -> int | None:
+        if self.replay.named_winner in (0, 1):
+            return self.replay.named_winner
+        # Older files do not say who forfeited. It is nearly always the side that is behind.
+        over = self.overtime or self.clock == 0 or self.replay.forfeit
+        blue, orange = self.score
+        return int(orange > blue) if over and blue != orange else None
+
+    def _hit(self, hit: rt.Hit) -> None:
+        before, after = (v * wire.KMH_PER_UU_S for v in (hit.speed_before, hit.speed_after))
+        self.ball = wire.BallState(after, self.replay.players[hit.player].team)
+        ball = wire.HitBall(before, after, wire.Vector(*hit.at))
+        self._send("BallHit", wire.BallHit([self._ref(hit.player)], ball, match_guid=self.guid))
+
+    def _feed(self, name: str, player: int, victim: int | None = None) -> None:
+        second = None if victim is None else self._ref(victim)
+        feed = wire.Statfeed(name, self._ref(player), second, match_guid=self.guid)
+        self._send("StatfeedEvent", feed)
+
+    def _ref(self, player: int) -> wire.Ref:
+        who = self.replay.players[player]
+        return wire.Ref(who.name, player + 1, who.team)
+
+    def _state(self) -> None:
+        rows = []
+        for player in sorted(self.present):
+            who, totals = self.replay.players[player], self.totals[player]
+            row = wire.PlayerRow(who.name, who.team, who.id, player + 1)
+            for counter, total in totals.items():
+                setattr(row, counter, total)
+            rows.append(row)
+        game = wire.GameRow(
+            teams=[wire.TeamRow(team, self.score[team]) for team in (0, 1)],
+            time_seconds=self.clock,
+            playlist_id=self.replay.playlist,
+            overtime=self.overtime,
+            ball=self.ball,
+            arena=self.replay.arena,
+        )
+        self._send("UpdateState", wire.UpdateState(rows, game, match_guid=self.guid))
+
+    def _send(self, event: str, data: wire.Payload | None = None) -> None:
+        self.sent.append(wire.Message(self.t, event, data or wire.Payload(match_guid=self.guid)))

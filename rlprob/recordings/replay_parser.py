@@ -1,0 +1,164 @@
+"""Parsing a `.replay` file, in a child process: the parser is native and needs much memory.
+
+`python -m rlprob.recordings.replay_parser` reads the file on standard input and writes JSON.
+"""
+
+import contextlib
+import gc
+import sys
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+import numpy as np
+import psutil
+import subtr_actor
+
+from rlprob.recordings import replay_types as rt
+from rlprob.recordings.replay_actors import Actors, Person, Raw
+from rlprob.recordings.replay_touches import find_hits
+
+# Before this (mid-2018) positions and rotations were coded another way.
+_OLDEST_NET_VERSION = 7
+_SOLO_STANDARD, _STANDARD = 12, 13  # a retired playlist, and the one that took it in
+_EPIC_SAVE_SECONDS = 0.5
+_OTHER_MODES = {
+    "Ball.Ball_God": "heatseeker",
+    "Ball.Ball_Basket": "hoops",
+    "Ball.Ball_Puck": "snow_day",
+    "Ball.Ball_Breakout": "dropshot",
+    "SpecialPickups.": "rumble",
+}
+
+
+def parse(content: bytes) -> rt.Replay | rt.Refusal:
+    try:
+        parsed = subtr_actor.parse_replay(content)
+        if (parsed["net_version"] or 0) < _OLDEST_NET_VERSION:
+            return rt.Refusal("too_old")
+        return _boil_down(parsed)
+    except Exception:  # the parser raises nothing more exact
+        return rt.Refusal("damaged")
+
+
+def _boil_down(parsed: Raw) -> rt.Replay:
+    header, frames = dict(parsed["properties"]), parsed["network_frames"]["frames"]
+    times = [frame["time"] - frames[0]["time"] for frame in frames]
+    actors = Actors(parsed)
+    for t, frame in zip(times, frames, strict=True):
+        actors.read_frame(t, frame)
+    players, index = _roster(actors.people)
+    steps: list[rt.Step] = [
+        *_arrivals(index),
+        *actors.steps,
+        *_hits(actors, index, players),
+        *_deeds(actors, index),
+        *_goals(header, times, players),
+    ]
+    return rt.Replay(
+        id=header.get("MatchGUID") or header.get("MatchGuid") or actors.guid or header["Id"],
+        started_at=_started_at(header, times[-1]),
+        playlist=_STANDARD if actors.playlist == _SOLO_STANDARD else actors.playlist,
+        arena=header.get("MapName", ""),
+        other_mode=_other_mode(actors.archetypes),
+        players=players,
+        recorder=_recorder(header, players, index),
+        final_score=(header.get("Team0Score", 0), header.get("Team1Score", 0)),
+        named_winner=header.get("WinningTeam"),
+        forfeit=actors.forfeit or bool(header.get("bForfeit")),
+        steps=tuple(sorted(steps, key=lambda step: step.t)),
+    )
+
+
+def _roster(people: list[Person]) -> tuple[tuple[rt.ReplayPlayer, ...], dict[Person, int]]:
+    """Whoever leaves and comes back is a new actor but the same player."""
+    players: dict[rt.ReplayPlayer, int] = {}
+    index = {}
+    for person in people:
+        if person.team is not None:
+            player = rt.ReplayPlayer(person.name, person.id, person.team)
+            index[person] = players.setdefault(player, len(players))
+    return tuple(players), index
+
+
+def _arrivals(index: dict[Person, int]) -> Iterator[rt.Presence]:
+    for person, player in index.items():
+        yield from (rt.Presence(t, player, present) for t, present in person.presence)
+
+
+def _hits(
+    actors: Actors, index: dict[Person, int], players: tuple[rt.ReplayPlayer, ...]
+) -> Iterator[rt.Hit]:
+    cars = [
+        (index[car.driver], players[index[car.driver]].team, np.array(car.track))
+        for car in actors.cars
+        if car.driver in index and car.driver is not None
+    ]
+    for ball in actors.balls:
+        yield from find_hits(np.array(ball.track), cars, actors.turnovers)
+
+
+def _deeds(actors: Actors, index: dict[Person, int]) -> Iterator[rt.Count | rt.Demolition]:
+    for person, player in index.items():
+        for t, counter, total, earned in person.counts:
+            epic = any(abs(t - saved) <= _EPIC_SAVE_SECONDS for saved in actors.epic_saves)
+            yield rt.Count(t, player, counter, total, earned, epic and counter == "saves")
+        for t, victim in person.demolitions:
+            if victim in index:
+                yield rt.Demolition(t, player, index[victim])
+
+
+def _goals(
+    header: Raw, times: list[float], players: tuple[rt.ReplayPlayer, ...]
+) -> Iterator[rt.Scored]:
+    for goal in header.get("Goals", ()):
+        team, name = goal["PlayerTeam"], goal["PlayerName"]
+        scorer = next((n for n, p in enumerate(players) if (p.team, p.name) == (team, name)), None)
+        if team in (0, 1):
+            yield rt.Scored(times[min(max(goal["frame"], 0), len(times) - 1)], team, scorer)
+
+
+def _recorder(
+    header: Raw, players: tuple[rt.ReplayPlayer, ...], index: dict[Person, int]
+) -> int | None:
+    """Recent replays often leave the name out, so other clues follow; each must point at one."""
+    side = [n for n, p in enumerate(players) if p.team == header.get("PrimaryPlayerTeam", 0)]
+    title = header.get("ReplayName", "")
+    if name := header.get("PlayerName"):
+        named = [n for n, player in enumerate(players) if player.name == name]
+        clues = [named, [n for n in named if n in side]]
+    else:
+        clues = [
+            list({player for person, player in index.items() if person.recorded}),
+            [n for n in side if f" {players[n].name} " in title],
+            side if header.get("MatchType") == "Online" else [],
+        ]
+    return next((clue[0] for clue in clues if len(clue) == 1), None)
+
+
+def _started_at(header: Raw, length: float) -> float | None:
+    """`Date` is when the file was saved, on the recorder's clock."""
+    with contextlib.suppress(ValueError, OverflowError, OSError):
+        if (epoch := float(header.get("MatchStartEpoch", 0))) > 0:
+            return epoch
+        return datetime.strptime(header.get("Date", ""), "%Y-%m-%d %H-%M-%S").timestamp() - length
+    return None
+
+
+def _other_mode(archetypes: set[str]) -> str | None:
+    for mark, mode in _OTHER_MODES.items():
+        if any(mark in archetype for archetype in archetypes):
+            return mode
+    return None if "Archetypes.Ball.Ball_Default" in archetypes else "other"
+
+
+def main() -> None:
+    gc.disable()  # millions of small objects, none of them garbage
+    with contextlib.suppress(psutil.Error):  # the game may be running
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+    sys.stdout.buffer.write(msgspec.json.encode(parse(sys.stdin.buffer.read())))
+    sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Finding the game's install, and its ini and log."""

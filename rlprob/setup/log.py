@@ -1,0 +1,166 @@
+"""What the game's Launch.log says of the player.
+
+The log also holds login codes, so no line of it is ever kept, copied or logged.
+"""
+
+import re
+import time
+import zlib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from rlprob.setup.install import find_games
+
+MAX_LINE_BYTES = 8192
+SEARCH_SECONDS = 30.0
+# One queue's lines are written together.
+QUEUE_LINES_SECONDS = 5.0
+# A server joined later than this was not found by that queue.
+LONGEST_QUEUE_SECONDS = 1800.0
+
+_LINE = re.compile(r"\[(\d{1,9}\.\d{1,9})\] (Party|Matchmaking|DevNet|ScriptLog): (.*)")
+# Greedy up to the last `PlayerID=`, since a player's name can contain anything.
+_LOGIN = re.compile(
+    r"HandleLocalPlayerLoginStatusChanged PlayerName=.* PlayerID=(\S*) "
+    r"LoginStatus=(\w+) IsPrimary=(\w+)"
+)
+_CREATED = re.compile(r"OnPartyCreated bWasSuccessful=\(True\) InPartyId:'([^']*)'")
+_JOINED = re.compile(r"HandleJoinLobby bWasSuccessful=\(True\) LobbyUID:'([^']*)'")
+_NEW_LEADER = re.compile(r"OnPartyLeaderChanged NewLeader=(\S+)")
+_DISBANDED = ("Back down to one player", "Party Time out occurred", "HandleLobbyDestroyed")
+_MU = re.compile(r"(Pre|Post)-divide PartyLeaderMMR: (-?\d{1,3}(?:\.\d+)?)\s*$")
+_PLAYLISTS = re.compile(r"StartMatchmaking at .* for playlists ([\d, ]{1,200}) on game server")
+_PARTY = re.compile(r"PreferredRegions.*GetOrderedPartyMemberIDs\(\)\.Length=\((\d{1,2})\)")
+_GUID = re.compile(r"MatchGUID: ([0-9A-Fa-f]{32})")
+
+
+@dataclass(frozen=True)
+class _Queue:
+    began: float
+    leading: bool
+    mu: float | None = None
+    playlists: tuple[int, ...] | None = None
+    party_size: int | None = None
+    servers_joined: int = 0
+    match_id: str = ""
+
+
+@dataclass(frozen=True)
+class LogFacts:
+    """`account` is the signed-in player's `PrimaryId`, or empty."""
+
+    account: str = ""
+    _queue: _Queue | None = None
+    _leading: bool = False
+    _own_party: int | None = None  # a checksum of the id of the party that the player made
+
+    def for_match(self, match_id: str) -> "LogFacts":
+        """Without a queue that led to another match: the log lags, so its last may be stale."""
+        if not self._queue or not self._queue.match_id:
+            return self
+        same = self._queue.match_id == match_id.upper()
+        return replace(self, _queue=replace(self._queue, servers_joined=1) if same else None)
+
+    @property
+    def party_size(self) -> int | None:
+        return self._queue.party_size if self._queue and self._queue.servers_joined <= 1 else None
+
+    def own_mmr(self, playlist: int | None) -> float | None:
+        """The log gives the party leader's rating, averaged over the playlists queued for."""
+        queue = self._queue
+        if not (queue and queue.mu and self.party_size and queue.playlists == (playlist,)):
+            return None
+        return queue.mu * 20 + 100 if self.party_size == 1 or queue.leading else None
+
+
+class GameLog:
+    """Follows `path`, or else the log of the copy of the game that was played last."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path
+        self._next_search = float("inf") if path else float("-inf")
+        self._facts = LogFacts()
+        self._offset = 0
+        self._fingerprint = 0
+
+    def read(self) -> LogFacts:
+        """Take in the lines written since the last call. Never raises."""
+        try:
+            if time.monotonic() >= self._next_search:
+                self._next_search = time.monotonic() + SEARCH_SECONDS
+                self._path = next((game.log for game in find_games()), None)
+            if self._path:
+                with self._path.open("rb") as file:
+                    self._catch_up(file)
+        except OSError:
+            # Whatever we knew of the queue may be out of date by now.
+            self._facts, self._offset = LogFacts(self._facts.account), 0
+        return self._facts
+
+    def _catch_up(self, file: BinaryIO) -> None:
+        if not self._offset or self._fingerprint_of(file) != self._fingerprint:
+            self._facts, self._offset = LogFacts(), 0
+        file.seek(self._offset)
+        while line := file.readline(MAX_LINE_BYTES):
+            if line.endswith(b"\n"):
+                # The lines that we want are ASCII, so dropping NULs is enough for UTF-16.
+                text = line.replace(b"\0", b"").decode("ascii", "ignore")
+                if parts := _LINE.match(text):
+                    self._facts = _after(self._facts, float(parts[1]), parts[2], parts[3])
+            elif len(line) < MAX_LINE_BYTES:
+                break  # half flushed: read it whole next time
+            self._offset += len(line)
+        self._fingerprint = self._fingerprint_of(file)
+
+    def _fingerprint_of(self, file: BinaryIO) -> int:
+        """Tells whether the part already read is still there: each launch replaces the log."""
+        span = min(self._offset, 512)
+        file.seek(0)
+        head = file.read(span)
+        file.seek(self._offset - span)
+        return zlib.crc32(head + file.read(span))
+
+
+def _after(facts: LogFacts, seconds: float, channel: str, text: str) -> LogFacts:
+    queue = facts._queue
+    if channel == "Party":
+        return _after_party(facts, text)
+    if channel == "Matchmaking":
+        queue = _after_matchmaking(queue, _Queue(seconds, facts._leading), text)
+    elif queue and channel == "DevNet" and text.startswith("Welcomed by server"):
+        expired = not queue.servers_joined and seconds - queue.began > LONGEST_QUEUE_SECONDS
+        queue = None if expired else replace(queue, servers_joined=queue.servers_joined + 1)
+    elif queue and queue.servers_joined == 1 and not queue.match_id and (guid := _GUID.match(text)):
+        queue = replace(queue, match_id=guid[1].upper())
+    return replace(facts, _queue=queue)
+
+
+def _after_party(facts: LogFacts, text: str) -> LogFacts:
+    if (login := _LOGIN.match(text)) and login[3] == "True":
+        account = login[1] if login[2] == "LS_LoggedIn" else ""
+        return facts if account == facts.account else LogFacts(account)
+    if created := _CREATED.match(text):
+        return replace(facts, _leading=True, _own_party=zlib.crc32(created[1].encode()))
+    if (joined := _JOINED.match(text)) and zlib.crc32(joined[1].encode()) != facts._own_party:
+        return LogFacts(facts.account)
+    if leader := _NEW_LEADER.match(text):
+        return replace(facts, _leading=leader[1] == facts.account)
+    return replace(facts, _leading=False, _own_party=None) if text.startswith(_DISBANDED) else facts
+
+
+def _after_matchmaking(queue: _Queue | None, fresh: _Queue, text: str) -> _Queue | None:
+    def holding(field: str) -> _Queue:
+        """The queue that this line belongs to: the present one only if it still lacks the line."""
+        if queue is None or queue.servers_joined or getattr(queue, field) is not None:
+            return fresh
+        return queue if fresh.began - queue.began <= QUEUE_LINES_SECONDS else fresh
+
+    if mu := _MU.match(text):
+        return replace(fresh if mu[1] == "Pre" else holding("playlists"), mu=float(mu[2]))
+    if playlists := _PLAYLISTS.match(text):
+        ids = tuple(map(int, re.findall(r"\d+", playlists[1])))
+        return replace(holding("playlists"), playlists=ids)
+    if party := _PARTY.match(text):
+        return replace(holding("party_size"), party_size=max(int(party[1]), 1))
+    return queue

@@ -1,0 +1,58 @@
+import pytest
+
+from rlprob.career import digests as derived
+from rlprob.career.report import build_report, report_from
+from rlprob.history.store import History
+from rlprob.review.digest import digest_of, digest_version
+from tests.review.script import ME, Script, store
+
+
+def leaky_match(n, mode="2v2", **options):
+    """The local player keeps giving goals away from their left corner."""
+    script = Script(mode, f"M{n}", **options).rally()
+    for _ in range(4):
+        script.touch(0, -4000, x=3500, after=5).touch(1, 4500, 3000).goal(1).wait(4).goals("0")
+    return script.goals("0").end(at=1.79e9 + 600 * n)
+
+
+def test_the_report_finds_where_the_points_go():
+    report = report_from(digest_of(leaky_match(n)) for n in range(5))
+    assert report.worst_zone == 0
+    assert str(report.work_on).startswith("Work on your touches in your left corner")
+    assert report.by_phase["defence"].accuracy < report.by_phase["attack"].accuracy
+
+
+def test_one_match_or_none_is_too_little_for_advice():
+    assert "too few" in str(report_from([digest_of(leaky_match(0))]).work_on)
+    empty = report_from([])
+    assert (empty.matches, empty.accuracy, empty.worst_zone) == (0, None, None)
+
+
+def test_the_report_is_one_accounts_in_order_and_by_mode(home):
+    alt = leaky_match(9, account="Steam|2|0")
+    store(home, [leaky_match(2), leaky_match(0, "1v1"), leaky_match(1), alt])
+    with History(home) as history:
+        report = build_report(history, ME)
+        assert [point.match for point in report.over_time] == ["M0", "M1", "M2"]
+        assert {mode: each.matches for mode, each in report.by_mode.items()} == {"1v1": 1, "2v2": 2}
+        assert report.over_time[-1].trend == pytest.approx(report.accuracy)
+        assert build_report(history, ME, mode="1v1").matches == 1
+        assert build_report(history, ME, last=1).over_time[0].match == "M2"
+
+
+def test_a_match_is_reviewed_again_only_if_its_digest_is_stale_or_damaged(home, monkeypatch):
+    store(home, map(leaky_match, range(3)))
+    with History(home) as history:
+
+        def reviewed():
+            steps = []
+            report = build_report(history, ME, progress=lambda *step: steps.append(step))
+            assert report.matches == 3
+            return steps
+
+        assert reviewed() == [(1, 3), (2, 3), (3, 3)]
+        assert reviewed() == []
+        history.cache("review", digest_version(), "M1", b"\xc1 rubbish")
+        assert reviewed() == [(1, 1)]
+        monkeypatch.setattr(derived, "digest_version", lambda: "next")
+        assert len(reviewed()) == 3

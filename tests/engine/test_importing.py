@@ -1,0 +1,92 @@
+"""Whose replay it is. The parser has its own tests; here it is replaced by made-up replays."""
+
+import time
+
+import pytest
+from msgspec.structs import replace
+
+from rlprob.engine import importing
+from rlprob.history.store import History
+from rlprob.recordings import replay_types as rt
+from tests.review.script import Script, store
+
+
+def duel(match, blue, orange, recorder=None):
+    return rt.Replay(
+        id=match,
+        started_at=1.7e9,
+        playlist=10,
+        arena="Park_P",
+        other_mode=None,
+        players=(rt.ReplayPlayer(blue, blue, 0), rt.ReplayPlayer(orange, orange, 1)),
+        recorder=recorder,
+        final_score=(1, 0),
+        named_winner=None,
+        forfeit=True,
+        steps=(
+            rt.Stage(0, "Countdown"),
+            rt.Stage(4, "Active"),
+            rt.Presence(0, 0, True),
+            rt.Presence(0, 1, True),
+            rt.Hit(6, 0, (0, 0, 93), 0, 2000),
+            rt.Tick(7, 299, False),
+            rt.Scored(8, 0, 0),
+        ),
+    )
+
+
+@pytest.fixture
+def bring_in(home, tmp_path, monkeypatch):
+    def bring_in(*replays, **options):
+        files = {tmp_path / f"{replay.id}.replay": replay for replay in replays}
+        for path in files:
+            path.touch()
+        monkeypatch.setattr(importing, "read_replay", files.__getitem__)
+        result = importing.import_paths(home, files, **options)
+        with History(home) as history:
+            return result, {row.id: row.account for row in history.summaries()}
+
+    return bring_in
+
+
+def test_a_known_account_beats_the_recorder_and_a_named_one_beats_both(home, bring_in):
+    store(home, [Script(account="me").goals("0").end()])
+    _, owners = bring_in(duel("R1", "friend", "me", recorder=0), duel("R2", "x", "y", recorder=1))
+    assert (owners["R1"], owners["R2"]) == ("me", "y")
+    assert bring_in(duel("R3", "me", "alt"), account="alt")[1]["R3"] == "alt"
+
+
+def test_replays_with_no_recorder_go_to_the_player_who_is_in_most(bring_in):
+    _, owners = bring_in(duel("R1", "a", "me"), duel("R2", "me", "b"), duel("R3", "c", "d"))
+    assert owners == {"R1": "me", "R2": "me", "R3": ""}
+
+
+def test_other_playlists_and_nonsense_are_skipped_and_the_rest_go_in(bring_in):
+    good = duel("GOOD", "a", "b", 0)
+    lost_ball = (*good.steps[:4], rt.Hit(6, 0, (1e13, 0, 0), 0, 0))
+    result, owners = bring_in(
+        replace(good, id="HOOPS", playlist=27),
+        replace(good, id="EMPTY", steps=()),
+        replace(good, id="BALL", steps=lost_ball),
+        good,
+    )
+    assert list(owners) == ["GOOD"]
+    assert len(result.skipped) == 3
+    assert str(result.skipped[0].reason) == "No forecast for Hoops."
+
+
+def test_an_impossible_date_gives_way_to_the_files_own(home, bring_in):
+    bring_in(replace(duel("R1", "a", "b", 0), started_at=1e30))
+    with History(home) as history:
+        assert history.summary("R1").started_at == pytest.approx(time.time(), abs=600)
+
+
+def test_cancelling_keeps_what_was_imported(home, bring_in):
+    def cancel(done, total):
+        if done:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        bring_in(duel("R1", "a", "b", 0), duel("R2", "a", "c", 0), progress=cancel)
+    with History(home) as history:
+        assert [row.id for row in history.summaries()] == ["R1"]

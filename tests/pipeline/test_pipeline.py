@@ -1,0 +1,133 @@
+import pytest
+
+from rlprob.forecast.types import Forecast
+from rlprob.match import events as ev
+from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.pipeline.pipeline import Pipeline, records_from
+from rlprob.recordings.recording import read_recording
+from tests.support.corpus import corpus_matches, corpus_messages, recording_tool
+from tests.support.story import Story
+from tests.support.wire import decode
+
+START = 1.79e9
+
+
+def new_pipeline(began=START):
+    return Pipeline("live", "RUN", lambda t: began + t, lambda match: None)
+
+
+def run(pipeline, sent):
+    return [output for message in decode(sent) for output in pipeline.feed(message)]
+
+
+def count(record, kind):
+    return sum(isinstance(event, kind) for event in record.events)
+
+
+def test_a_forecast_follows_every_message_that_brings_news():
+    story = Story().start().run_to(298)
+    story.feed("Shot", story.blue[0])
+    story.feed("Save", story.orange[0])
+    story.feed("Demolish", story.orange[0], story.blue[0])
+    story.goal(story.blue[0])
+    news = {"ClockUpdatedSeconds", "RoundStarted", "BallHit"}
+    wanted = {t for t, event, data in story.sent if event in news or "Main" in str(data)}
+    goal_feed, goal_state = story.sent[-3][0], story.sent[-2][0]
+    times = {forecast.t for forecast in run(new_pipeline(), story.sent)}
+    assert times >= wanted - {goal_feed} | {story.sent[1][0], goal_state}
+
+
+def test_the_swing_is_what_the_goal_was_worth_until_the_next_kickoff():
+    story, pipeline = Story(side=1).start().run_to(200), new_pipeline()
+    before = run(pipeline, story.sent)[-1]
+    story.sent = []
+    story.goal(story.blue[0])
+    after = run(pipeline, story.sent)[-1]
+    assert pipeline.match.swing == pytest.approx(100 * (after.win - before.calm_win))
+    assert pipeline.match.swing < -10
+    assert pipeline.match.goals == [(100, 0)]
+    story.sent = []
+    story.countdown()
+    run(pipeline, story.kick_off().sent)
+    assert pipeline.match.swing is None
+
+
+def test_the_curve_is_from_our_side_even_before_we_knew_which_it_was():
+    story = Story(side=1)
+    me, story.me = story.me, None
+    story.score, story.clock = [3, 0], 100
+    story.state(bReplay=True)
+    story.me = me
+    story.state()
+    (record,) = records_from(decode(story.finish(0).sent), started_at=START)
+    assert record.info.team == 1
+    assert all(point.win < 0.2 for point in record.curve)
+
+
+def test_a_change_of_sides_after_kickoff_does_not_rewrite_the_prematch():
+    story = Story(playlist=6).start()
+    story.blue[1].team, story.orange[1].team = 1, 0
+    story.state()
+    rated = {
+        seat: PlayerStats(status="found", fetched_at=START, playlists={11: PlaylistStats(mmr=mmr)})
+        for seat, mmr in enumerate((1100, 1100, 1000, 1000))
+    }
+    lobby = Lobby(started_at=START, stats=rated)
+    (record,) = records_from(decode(story.finish(0).sent), started_at=START, lobby=lobby)
+    assert record.prematch.win == pytest.approx(0.673, abs=0.002)
+
+
+def test_a_rejoin_makes_one_record_of_the_whole_match():
+    story = Story().start().score_for(0).run_to(200)
+    story.destroy()
+    story.create()
+    left, whole = records_from(decode(story.score_for(0).finish(0).sent), started_at=START)
+    assert (left.result.ending, whole.result.winner) == ("left", 0)
+    assert (count(whole, ev.Goal), count(whole, ev.Touch), count(whole, ev.Ended)) == (2, 3, 1)
+    assert whole.lobby.started_at == left.lobby.started_at
+
+
+def test_a_restart_carries_on_from_a_checkpoint_on_a_new_clock():
+    story, first = Story().start().score_for(1).run_to(200), new_pipeline()
+    run(first, story.sent)
+    checkpoint = first.checkpoint(story.t)
+    second = new_pipeline(began=checkpoint.ended_at + 20)
+    second.resume(checkpoint, 0)
+    story.sent, story.t, story.clock = [], 0, 180
+    story.state()
+    *forecasts, record = run(second, story.run_to(0).finish(1).sent)
+    assert all(isinstance(f, Forecast) and "late_join" not in f.labels for f in forecasts)
+    assert (count(record, ev.Goal), count(record, ev.Touch)) == (1, 2)
+    times = [event.t for event in record.events]
+    assert times == sorted(times)
+    assert record.curve[0].played == 0
+
+
+def test_every_corpus_match_gives_one_result_with_its_score_and_winner(shared):
+    tool = recording_tool(shared)
+    for match in corpus_matches(shared):
+        (record,) = records_from(corpus_messages(shared, match), started_at=START)
+        found = (list(record.result.score), record.result.winner, record.info.team)
+        assert found == (match["final"], tool.winner(match), tool.viewer(match)["team"]), match[
+            "id"
+        ]
+        assert record.result.ending == "played" or not match["complete"], match["id"]
+
+
+@pytest.mark.parametrize("form", ["bin", "jsonl"])
+def test_the_real_players_capture(shared, form):
+    messages = read_recording(shared / "data" / "captures" / f"player.{form}")
+    (record,) = records_from(messages, started_at=START)
+    info = record.info
+    assert (info.mode, info.team, info.local_seat, info.spectating) == ("1v1", 0, 0, False)
+    assert (record.result.score, record.curve[-1].played) == ((0, 1), 300 - 74)
+    assert (count(record, ev.Goal), count(record, ev.Touch)) == (0, 2)
+
+
+@pytest.mark.parametrize("form", ["bin", "jsonl"])
+def test_the_real_spectators_capture(shared, form):
+    messages = read_recording(shared / "data" / "captures" / f"spectator.{form}")
+    (record,) = records_from(messages, started_at=START)
+    assert (record.info.spectating, record.info.team) == (True, 0)
+    assert (record.result.score, record.curve[-1].played) == ((1, 0), 300 - 164)
+    assert (count(record, ev.Goal), count(record, ev.Touch), count(record, ev.Stat)) == (1, 7, 2)

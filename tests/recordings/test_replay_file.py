@@ -1,0 +1,111 @@
+import functools
+import sys
+
+import pytest
+
+from rlprob.errors import RlprobError
+from rlprob.match import events as ev
+from rlprob.pipeline.pipeline import records_from
+from rlprob.recordings.replay_file import read_replay
+from rlprob.recordings.replay_messages import replay_messages
+from tests.support.corpus import corpus_matches
+
+NAMED = [
+    "06c86f6ebf44",
+    "08465923a763",
+    "1529278646c4",
+    "2d3bf3e43486",
+    "2d8f9a95a58f",
+    "847e0c37412b",
+    "c16f0ad4fa70",
+    "c206ed6b2872",
+    "cd9fbee8dbc5",
+    "da06a5874ba1",
+]
+HEADER = b"\0" * 24 + b"TAGame.Replay_Soccar_TA"
+
+
+@functools.cache
+def read(shared, name):
+    replay = read_replay(shared / "data" / "replays" / f"{name}.replay")
+    (record,) = records_from(replay_messages(replay), started_at=0.0, source="replay")
+    return replay, record
+
+
+def shared_touches(found, real):
+    """One to one, by the same team, within 0.15 s."""
+    unused = list(found)
+    for touch in real:
+        near = [t for t in unused if t.team == touch["team"] and abs(t.t - touch["t"]) <= 0.15]
+        if near:
+            unused.remove(min(near, key=lambda t: abs(t.t - touch["t"])))
+    return len(found) - len(unused)
+
+
+@pytest.mark.parametrize("name", NAMED)
+def test_a_replay_gives_the_corpus_score_goals_and_touches(shared, name):
+    match = next(match for match in corpus_matches(shared) if match["id"] == name)
+    _, record = read(shared, name)
+    real = {kind: [e for e in match["events"] if e["type"] == kind] for kind in ("goal", "touch")}
+    goals, touches = ([e for e in record.events if type(e) is kind] for kind in (ev.Goal, ev.Touch))
+    assert record.result.score == tuple(match["final"])
+    assert ev.TEAM_SIZE[record.info.mode] == match["team_size"]
+    assert (record.result.ending == "played") == match["complete"]
+    assert match["winner"] in (None, record.result.winner)
+    assert [goal.t for goal in goals] == pytest.approx([e["t"] for e in real["goal"]], abs=0.05)
+    assert [goal.team for goal in goals] == [e["team"] for e in real["goal"]]
+    both = shared_touches(touches, real["touch"])
+    assert both / len(real["touch"]) >= 0.85
+    assert both / len(touches) >= 0.85
+    stats = [e.kind.removeprefix("epic_") for e in record.events if isinstance(e, ev.Stat)]
+    for kind in ("shot", "save", "demo"):
+        assert abs(stats.count(kind) - sum(e["type"] == kind for e in match["events"])) <= 1
+
+
+def test_a_replay_is_keyed_by_the_match_guid_even_when_the_header_lacks_it(shared):
+    assert read(shared, "06c86f6ebf44")[1].info.id == "21DAA96411E950C90A94738FE9134521"
+
+
+@pytest.mark.parametrize(
+    ("name", "team"),
+    [("06c86f6ebf44", 0), ("08465923a763", 0), ("da06a5874ba1", 1), ("847e0c37412b", None)],
+)
+def test_the_recorder_is_found_from_whatever_the_file_says(shared, name, team):
+    replay, _ = read(shared, name)
+    assert team == (None if replay.recorder is None else replay.players[replay.recorder].team)
+
+
+def test_a_replay_that_starts_mid_match_is_a_late_join_with_the_whole_score(shared):
+    _, record = read(shared, "starts-mid-match")
+    assert (record.info.late_join, record.info.mode) == (True, "3v3")
+    assert (record.result.score, record.result.winner) == ((1, 2), 1)
+
+
+def test_a_bot_is_known_for_one(shared):
+    _, record = read(shared, "offline-or-bots")
+    assert sum(player.bot for player in record.info.players) == 1
+    assert (record.result.score, record.result.ending) == ((1, 2), "played")
+
+
+@pytest.mark.parametrize(
+    ("child", "deadline", "reason"),
+    [
+        ("import os; os._exit(139)", 60, "crashed"),
+        ("import time; time.sleep(60)", 0.3, "took over"),
+        ("print('{')", 60, "damaged"),
+    ],
+)
+def test_a_parser_that_crashes_hangs_or_babbles_gives_a_reason(tmp_path, child, deadline, reason):
+    (path := tmp_path / "a.replay").write_bytes(HEADER)
+    with pytest.raises(RlprobError, match=reason):
+        read_replay(path, parser=(sys.executable, "-c", child), deadline=deadline)
+
+
+@pytest.mark.parametrize(
+    ("start", "size", "reason"),
+    [(b"", 0, "not a Rocket League replay"), (HEADER, 99, "damaged"), (HEADER, 21 << 20, "20 MB")],
+)
+def test_what_is_no_replay_is_refused(tmp_path, start, size, reason):
+    (path := tmp_path / "a.replay").write_bytes(start.ljust(size, b"\xff"))
+    with pytest.raises(RlprobError, match=reason):
+        read_replay(path)

@@ -1,0 +1,1 @@
+"""What the app asks of the desktop: hotkeys, the pad, starting with the system."""
