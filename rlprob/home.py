@@ -1,5 +1,6 @@
 """Where the player's settings, history, models and logs live."""
 
+import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ import platformdirs
 
 @dataclass(frozen=True)
 class Home:
-    """Paths only: whoever writes a file creates its folder."""
+    """The paths under one folder. Whoever writes a file creates its folder."""
 
     root: Path
 
@@ -39,6 +40,12 @@ class Home:
     @property
     def models(self) -> Path:
         return self.root / "models"
+
+    def model(self, kind: str, account: str, *variant: str) -> Path:
+        """The file of one account's model."""
+        # An account id holds characters that Windows forbids in a file name.
+        name = hashlib.sha256(account.encode(errors="replace")).hexdigest()[:16]
+        return self.models / f"{'-'.join((kind, name, *variant))}.json"
 
     @property
     def cache(self) -> Path:

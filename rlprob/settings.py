@@ -1,15 +1,21 @@
 """What the player can choose."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from rlprob.languages import LANGUAGE_CODES
+
 Sensitivity = Literal["cautious", "normal", "volatile"]
+if TYPE_CHECKING:
+    LanguageChoice = str
+else:
+    LanguageChoice = Literal["system", *LANGUAGE_CODES]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
     first_run_done: bool = False
-    language: Literal["system", "en", "fr"] = "system"
+    language: LanguageChoice = "system"
     theme: Literal["system", "light", "dark"] = "system"
 
     sensitivity: Sensitivity = "normal"

@@ -1,10 +1,8 @@
 """Keeping the settings in a JSON file that the player may also edit by hand."""
 
-import codecs
 import difflib
 import hashlib
 import json
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +11,7 @@ import msgspec
 
 from rlprob.files import write_atomically
 from rlprob.home import Home
+from rlprob.names import one_line
 from rlprob.settings import Settings
 from rlprob.settings_values import expectation, fold, read_value
 from rlprob.text import Text, say
@@ -22,12 +21,6 @@ MAX_BYTES = 64 * 1024
 MAX_BRACKETS = 200
 
 _NAMES = {fold(name): name for name in (*Settings.__struct_fields__, "version")}
-# One `name: value` pair, however it is quoted, for rescuing values from broken JSON.
-_PAIR = re.compile(
-    r"""(?:^|[{,])[ \t]*["'“”]?([\w-]{1,40})["'“”]?[ \t]*[:=][ \t]*"""
-    r"""(?:["'“”]([^"'“”\r\n]{0,200})["'“”]|(\[[^\]]{0,200}\]|[\w.+%-]{1,40})(?=\s*[,}\r\n/#]))""",
-    re.MULTILINE,
-)
 
 
 @dataclass
@@ -175,8 +168,7 @@ def _take(name: str, value: object, reading: _Reading) -> None:
 
 
 def _excerpt(text: str) -> str:
-    """Short, and with nothing that a terminal would act on."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text[:40])
+    return one_line(text[:40])
 
 
 def _unknown(key: str) -> Text:
@@ -189,33 +181,26 @@ def _unknown(key: str) -> Text:
 
 
 def _pairs(content: bytes, reading: _Reading) -> list[tuple[str, object]]:
-    text = codecs.decode(content, json.detect_encoding(content), "replace")
-    if "\ufffd" in text:
-        reading.lossy = True
-        reading.faults.append(say("Some characters are unreadable. Save the file as UTF-8."))
+    """The file's names and values; none, and a fault, if it is not one JSON object."""
     fault = say("It should hold one JSON object of names and values.")
     try:
-        if text.count("[") + text.count("{") <= MAX_BRACKETS:
-            document = json.loads(text, object_pairs_hook=_Pairs)
+        if content.count(b"[") + content.count(b"{") <= MAX_BRACKETS:
+            document = json.loads(content, object_pairs_hook=_Pairs)
             if isinstance(document, _Pairs):
                 return document.pairs
-    except ValueError as error:
-        if not text.strip():
+    except json.JSONDecodeError as error:
+        fault = say(
+            "The JSON is broken at line {line}, column {column}: look for a missing or "
+            "extra comma or quote. Its values are not in use.",
+            line=error.lineno,
+            column=error.colno,
+        )
+        if not error.doc.strip():
             fault = say("The file is empty, so the defaults are in use.")
-        elif isinstance(error, json.JSONDecodeError):
-            fault = say(
-                "The JSON is broken at line {line}, column {column}: look for a missing or "
-                "extra comma or quote. The values that could be read are in use.",
-                line=error.lineno,
-                column=error.colno,
-            )
+    except UnicodeDecodeError:
+        fault = say("Some characters are unreadable. Save the file as UTF-8.")
+    except ValueError:  # a number with thousands of digits
+        pass
     reading.lossy = True
     reading.faults.append(fault)
-    return [(key, _rescued(quoted, bare)) for key, quoted, bare in _PAIR.findall(text)]
-
-
-def _rescued(quoted: str, bare: str) -> object:
-    try:
-        return json.loads(bare or f'"{quoted}"')
-    except ValueError:
-        return bare or quoted
+    return []

@@ -36,11 +36,15 @@ def test_settings_survive_a_restart_and_carry_a_version(home):
     assert json.loads(home.settings.read_bytes())["version"] == 1
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
-def test_hand_edited_forms_are_read(load, codec):
-    text = """{"Sensitivity": " VOLATILE ", "hideNames": "True", "color-blind": "yes",\r
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("bom", "codec"),
+    [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")],
+)
+def test_hand_edited_forms_are_read(load, bom, codec, newline):
+    text = """{"Sensitivity": " VOLATILE ", "hideNames": "True", "color-blind": "yes",
         "scale": "150 %", "Opacity": 80.0, "calm": 1, "pad button": "Left Stick"}"""
-    file = load(text.encode(codec))
+    file = load((bom + text.replace("\n", newline)).encode(codec))
     assert file.problem is None
     assert file.settings == Settings(
         sensitivity="volatile",
@@ -93,15 +97,22 @@ def test_choosing_a_setting_replaces_its_bad_value_and_keeps_a_copy(load, home):
         '{"scale": 150, "layout": "full", "opacity": 10',
     ],
 )
-def test_broken_json_is_rescued_named_and_copied_before_a_save(load, home, text):
+def test_broken_json_is_named_and_copied_before_a_save(load, home, text):
     file = load(text)
-    assert file.settings == Settings(scale=150, layout="full")
+    assert file.settings == Settings()
     assert re.search(r"broken at line \d", str(file.problem))
     assert home.settings.read_bytes() == text.encode()
     file.update(calm=True)
     assert kept_copies(home) == [text.encode()]
     assert "is kept as" in str(file.problem)
-    assert SettingsFile(home).settings == Settings(scale=150, layout="full", calm=True)
+    assert SettingsFile(home).settings == Settings(calm=True)
+
+
+def test_breaking_the_file_while_the_app_runs_loses_no_setting(load, home):
+    file = load('{"scale": 150}')
+    write(home.settings, b'{"scale": 150,}')
+    file.update(calm=True)
+    assert SettingsFile(home).settings == Settings(scale=150, calm=True)
 
 
 def test_a_value_that_does_not_equal_itself_is_not_called_a_repeat(load):
@@ -124,7 +135,7 @@ def test_what_cannot_be_written_back_is_copied_first(load, home, content):
 def test_pasted_and_escaped_text_is_read_as_meant(load):
     file = load('{"monitor": "Screen\u00a02", "layout": "ｆｕｌｌ"}')
     assert (file.settings, file.problem) == (Settings(monitor="Screen 2", layout="full"), None)
-    assert load(r'{"monitor": "\\\\.\\DISPLAY2",}').settings.monitor == r"\\.\DISPLAY2"
+    assert load(r'{"monitor": "\\\\.\\DISPLAY2"}').settings.monitor == r"\\.\DISPLAY2"
     assert "is empty" in str(load("").problem)
 
 

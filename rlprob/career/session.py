@@ -6,7 +6,7 @@ from itertools import takewhile
 import msgspec
 
 from rlprob.errors import RlprobError
-from rlprob.files import write_atomically
+from rlprob.files import Unreadable, read_json, write_json
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.home import Home
@@ -20,7 +20,7 @@ LONGEST_SESSION = 500  # matches; about three days without a break
 _FILE = "session.json"
 
 
-class _Ended(msgspec.Struct):
+class _SessionEnd(msgspec.Struct):
     ended_at: float
     version: int = 1
 
@@ -52,7 +52,7 @@ def current_session(
 def end_session(home: Home, now: float) -> None:
     """The next match to finish begins a new session."""
     try:
-        write_atomically(home.root / _FILE, msgspec.json.encode(_Ended(now)))
+        write_json(home.root / _FILE, _SessionEnd(now))
     except OSError as error:
         raise RlprobError(
             say(
@@ -65,11 +65,11 @@ def end_session(home: Home, now: float) -> None:
 
 def _ended_by_hand(home: Home, now: float) -> float:
     try:
-        ended_at = msgspec.json.decode((home.root / _FILE).read_bytes(), type=_Ended).ended_at
-    except (OSError, ValueError, RecursionError):
+        ended = read_json(home.root / _FILE, _SessionEnd)
+    except Unreadable:
         return 0.0
     # If the clock has since been put back, it would hide every match until it caught up.
-    return ended_at if ended_at <= now + 60 else 0.0
+    return ended.ended_at if ended and ended.ended_at <= now + 60 else 0.0
 
 
 def _tonight(history: History, account: str, now: float, ended: float) -> list[MatchSummary]:

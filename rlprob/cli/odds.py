@@ -9,6 +9,7 @@ from rlprob.cli.options import Finite, json_option, sensitivity_option
 from rlprob.errors import RlprobError
 from rlprob.forecast.score_clock import odds
 from rlprob.home import Home
+from rlprob.match.clock import clock_text
 from rlprob.match.events import MODES, REGULATION_SECONDS, Mode
 from rlprob.settings import Sensitivity
 from rlprob.settings_file import SettingsFile
@@ -64,6 +65,6 @@ def command(
             json.dumps(asked | {"prematch": prematch, "sensitivity": sensitivity, "win": win})
         )
         return
-    when = "in overtime" if overtime else f"with {int(clock) // 60}:{int(clock) % 60:02} left"
+    when = "in overtime" if overtime else f"with {clock_text(int(clock))} left"
     shown = min(max(win, 0.001), 0.999)
     click.echo(f"{shown:.1%} to win a {mode} at {score[0]}-{score[1]} {when}.")

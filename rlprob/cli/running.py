@@ -16,6 +16,7 @@ from rlprob.engine.game_feed import LiveFeed
 from rlprob.game.connection import Ports
 from rlprob.home import Home
 from rlprob.logs import start_logging
+from rlprob.match.clock import clock_text
 from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
 from rlprob.stream.lines import Line
@@ -100,5 +101,5 @@ class Printer:
         if moment == self._commented_on:
             return ""
         self._commented_on = moment
-        clock = f"{'+' if line['overtime'] else ' '}{line['clock'] // 60}:{line['clock'] % 60:02}"
-        return f"{clock}  {ours}-{theirs}  {min(max(line['win'], 0.01), 0.99):4.0%}"
+        clock = clock_text(line["clock"], line["overtime"])
+        return f"{clock:>5}  {ours}-{theirs}  {min(max(line['win'], 0.01), 0.99):4.0%}"

@@ -11,14 +11,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
+from rlprob.names import one_line
+
 account_option = click.option(
     "--account", metavar="ID_OR_NAME", help="Whose matches. The default played most recently."
 )
-
-
-def printable(value: object) -> str:
-    """Players choose their names, and a terminal obeys control characters."""
-    return "".join(each if each.isprintable() else "\ufffd" for each in str(value))
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -26,7 +23,7 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[obj
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        table.add_row(*(Text(one_line(str(cell))) for cell in row))
     if table.row_count:
         click.echo(f"\n{title}" if title else "")
         console = Console()

@@ -18,7 +18,6 @@ from rlprob.match.lobby import Lobby, PlayerStats
 from rlprob.pipeline.current_match import CurrentMatch, facts_of
 from rlprob.players.lookups import Lookups
 from rlprob.setup.log import GameLog
-from rlprob.text import Text
 
 if TYPE_CHECKING:
     from rlprob.history.store import History
@@ -85,10 +84,9 @@ class Scout:
             match.brief(**facts_of(self.recorded_lobbies[info.id], info.players))
         if self._briefed_for != (info.account, info.mode):
             self._briefed_for = (info.account, info.mode)
-            problems: list[Text] = []
-            model = load_prematch_model(self._home, info.account, info.mode, problems.append)
+            model, problem = load_prematch_model(self._home, info.account, info.mode)
             match.brief(prematch_model=model, live_model=load_live_model(self._home, info.account))
-            self._display.notice("model", next(iter(problems), None))
+            self._display.notice("model", problem)
         self.read_log(match)
         self._look_up(match)
         if info.account and self._home.database.exists():

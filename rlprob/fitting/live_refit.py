@@ -4,7 +4,6 @@ import random
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
 import click
@@ -13,7 +12,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from rlprob.errors import RlprobError
-from rlprob.files import write_atomically
+from rlprob.files import write_atomically, write_json
 from rlprob.fitting.chance_net import Recipe, fit_chances
 from rlprob.fitting.corpus import read_corpus
 from rlprob.forecast.chance import ChanceNet
@@ -25,6 +24,7 @@ from rlprob.learning.gates import FEWEST_MATCHES, Trial
 from rlprob.learning.live_goals import goal_logs
 from rlprob.learning.live_store import TRIALS_FILE
 from rlprob.learning.live_trials import Trials
+from rlprob.shipped import shipped_file
 
 FOLDS = 4
 COPIES = 3
@@ -113,12 +113,12 @@ def refit(matches: Path, out: Path | None, folds: Path | None) -> None:
     try:
         (*by_fold, whole), trials = cross_validate(read_corpus(matches), Recipe(), click.echo)
         passed = [part for part, trial in trials.items() if trial.passed]
-        out = out or Path(str(resources.files("rlprob.models")))
+        out = out or Path(str(shipped_file("models")))
         files = {out / SHIPPED_FILE: whole}
         if folds:
             files |= {folds / f"{fold}.json": fit for fold, fit in enumerate(by_fold)}
         for path, fit in files.items():
-            write_atomically(path, msgspec.json.encode(fit.model(passed), enc_hook=encode_array))
+            write_json(path, fit.model(passed), encode_array)
         write_atomically(out / TRIALS_FILE, msgspec.json.format(msgspec.json.encode(trials)))
     except (RlprobError, OSError) as error:
         raise click.ClickException(str(error)) from error

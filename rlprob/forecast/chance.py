@@ -8,9 +8,10 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from rlprob.forecast.run_of_play import RunOfPlay, clamp
+from rlprob.forecast.run_of_play import RunOfPlay
 from rlprob.forecast.score_clock import SECONDS_AT_ZERO
 from rlprob.forecast.types import Pair
+from rlprob.match.pitch import clamp
 from rlprob.match.state import MatchState
 
 Floats = NDArray[np.float32]

@@ -9,11 +9,12 @@ from rlprob.forecast.chance import NO_CHANCES, Chances
 from rlprob.forecast.live_model import LiveModel, shipped_model
 from rlprob.forecast.live_win import Race
 from rlprob.forecast.refine import NO_STATS, match_stats
-from rlprob.forecast.run_of_play import RunOfPlay, attack_sign
+from rlprob.forecast.run_of_play import RunOfPlay
 from rlprob.forecast.score_clock import never_certain, times_odds
 from rlprob.forecast.touch_features import features
 from rlprob.forecast.types import Forecast, Label, Pair, Prematch, Reason
 from rlprob.match.events import REGULATION_SECONDS, TEAM_SIZE, Clock, Event, Goal, MatchInfo
+from rlprob.match.pitch import attack_sign
 from rlprob.match.state import MatchState
 from rlprob.settings import Sensitivity
 

@@ -1,15 +1,14 @@
 """The fitted parts of the live forecast, and their JSON form."""
 
 from functools import cache
-from importlib import resources
 from typing import Literal
 
-import msgspec
 import numpy as np
 from msgspec import Struct
 
 from rlprob.forecast.chance import ChanceNet
 from rlprob.forecast.refine import BASIC_TEMPO, Refinement, Tempo
+from rlprob.shipped import shipped_json
 
 SHIPPED_FILE = "live.json"
 _DECIMALS = 4
@@ -26,8 +25,7 @@ class LiveModel(Struct, frozen=True, kw_only=True):
 
 @cache
 def shipped_model() -> LiveModel:
-    content = resources.files("rlprob.models").joinpath(SHIPPED_FILE).read_bytes()
-    return msgspec.json.decode(content, type=LiveModel, dec_hook=decode_array)
+    return shipped_json("models", SHIPPED_FILE, LiveModel, decode_array)
 
 
 def encode_array(array: object) -> object:

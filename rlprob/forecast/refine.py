@@ -4,10 +4,11 @@ import math
 
 from msgspec import Struct
 
-from rlprob.forecast.run_of_play import RunOfPlay, TouchTotals, clamp
+from rlprob.forecast.run_of_play import RunOfPlay, TouchTotals
 from rlprob.forecast.score_clock import GOALS_PER_MATCH, SECONDS_AT_ZERO
 from rlprob.forecast.touch_features import habits, relative_level
 from rlprob.match.events import MODES, REGULATION_SECONDS, Mode
+from rlprob.match.pitch import clamp
 
 # Each stat's usual spread, so that one prior suits every weight.
 STAT_SPREADS = {

@@ -4,47 +4,18 @@ import math
 from dataclasses import dataclass, field
 
 from rlprob.match import events as ev
+from rlprob.match.contacts import BURST_REACH, Contact
+from rlprob.match.pitch import (
+    AERIAL_HEIGHT,
+    GOAL_LINE,
+    TOP_BALL_SPEED,
+    clamp,
+)
 
-GOAL_LINE = 5120.0
-BALL_RADIUS = 93.0
-TOP_BALL_SPEED = 6000.0
-AERIAL_HEIGHT = 300.0
 KICKOFF_DEPTH = 3600.0
-
-# Hits this close in time and place are one contact. A dribble never pauses, hence the longest.
-BURST_GAP = 0.115
-BURST_REACH = 500.0
-LONGEST_BURST = 0.505
 
 PRESSURE_SECONDS = (5.0, 15.0)
 LONG_AGO = -1e9
-
-
-@dataclass(slots=True)
-class Contact:
-    """A burst of hits as one touch: the first hit's incoming speed, and the rest from the last."""
-
-    began: float
-    t: float
-    seat: int
-    team: int
-    x: float
-    y: float
-    z: float
-    speed_before: float
-    speed_after: float
-    teams: dict[int, int]  # of every seat in the burst
-    advance: float = 0.0  # the player's mean speed along Y since their contact before
-
-    @property
-    def contested(self) -> bool:
-        return len(set(self.teams.values())) > 1
-
-    @property
-    def danger(self) -> float:
-        """A rough 0-1 measure of a chance made: a hard hit near the opponents' goal."""
-        distance = math.hypot(self.x, GOAL_LINE - self.y * attack_sign(self.team))
-        return math.exp(-distance / 2000) * min(self.speed_after / 2500, 1.0)
 
 
 @dataclass(slots=True)
@@ -79,14 +50,6 @@ class Round:
     seen: dict[int, Contact] = field(default_factory=dict)  # by seat, before the latest contact
     stats: list[tuple[float, ev.Stat]] = field(default_factory=list)
     pressure: tuple[float, ...] = (0.0,) * len(PRESSURE_SECONDS)  # fading mean of y / GOAL_LINE
-
-
-def attack_sign(team: int) -> int:
-    return 1 - 2 * team
-
-
-def clamp(value: float, low: float, high: float) -> float:
-    return low if value < low else high if value > high else value
 
 
 class RunOfPlay:
@@ -133,31 +96,19 @@ class RunOfPlay:
         self._latest, self._skew = now, now - event.t
 
     def _hit(self, touch: ev.Touch, now: float) -> float:
-        # The socket gives the point of contact, which can lie where no ball's centre could.
-        x = clamp(touch.x, -4000.0, 4000.0)
-        y = clamp(touch.y, -GOAL_LINE - BALL_RADIUS, GOAL_LINE + BALL_RADIUS)
-        z = clamp(touch.z, BALL_RADIUS, 1950.0)
-        before = clamp(touch.speed_before, 0.0, TOP_BALL_SPEED)
-        after = clamp(touch.speed_after, 0.0, TOP_BALL_SPEED)
-        contact = Contact(now, now, touch.seat, touch.team, x, y, z, before, after, {})
-        contacts = self.round.contacts
+        contact, contacts = Contact.of(touch, now), self.round.contacts
         if not contacts:
             self.round.began = now
+        elif contact.continues(last := contacts[-1]):
+            contact.take_in(contacts.pop())
         else:
-            last = contacts[-1]
-            distance = math.dist((x, y, z), (last.x, last.y, last.z))
-            same = now - last.t <= BURST_GAP and now - last.began <= LONGEST_BURST
-            if same and distance <= BURST_REACH:
-                contact.began, contact.speed_before = last.began, last.speed_before
-                contact.teams = contacts.pop().teams
-            else:
-                earliest = last.t + (distance - BURST_REACH) / TOP_BALL_SPEED
-                now = contact.began = contact.t = max(now, earliest)
-                self._settle(last)
-                self._travel(last, contact)
-        contact.teams[touch.seat] = touch.team
+            earliest = last.t + (contact.distance_to(last) - BURST_REACH) / TOP_BALL_SPEED
+            now = contact.began = contact.t = max(now, earliest)
+            self._settle(last)
+            self._travel(last, contact)
         if earlier := self.round.seen.get(touch.seat):
-            contact.advance = clamp((y - earlier.y) / (now - earlier.t + 0.4), -2300.0, 2300.0)
+            pace = (contact.y - earlier.y) / (now - earlier.t + 0.4)
+            contact.advance = clamp(pace, -2300.0, 2300.0)
         contacts.append(contact)
         del contacts[:-12]
         return now

@@ -7,19 +7,18 @@ feature can tell left from right. Swapping the colours therefore changes nothing
 from itertools import pairwise
 from math import atan2, exp, hypot, log, log1p, tanh
 
-from rlprob.forecast.run_of_play import (
+from rlprob.forecast.run_of_play import KICKOFF_DEPTH, RunOfPlay, TouchTotals
+from rlprob.match.contacts import Contact
+from rlprob.match.events import Mode
+from rlprob.match.pitch import (
+    BALL_RADIUS,
+    GOAL_HALF_WIDTH,
     GOAL_LINE,
-    KICKOFF_DEPTH,
-    Contact,
-    RunOfPlay,
-    TouchTotals,
     attack_sign,
     clamp,
 )
-from rlprob.match.events import Mode
 from rlprob.match.state import MatchState
 
-GOAL_HALF_WIDTH = 893.0
 CAR_SPEED = 1700.0
 RESPAWN_SECONDS = 3.0
 TYPICAL_MMR: dict[Mode, float] = {"1v1": 1100.0, "2v2": 1400.0, "3v3": 1150.0}
@@ -219,7 +218,7 @@ def _positions(play: RunOfPlay, state: MatchState, hit: Contact) -> list[float]:
         seen = hit if player.seat in hit.teams else round_.seen.get(player.seat)
         x, y, free = 0.0, home * KICKOFF_DEPTH / GOAL_LINE, began - 2
         if seen:
-            x, y, free = seen.x, seen.y, seen.t + (seen.z - 93) / 800
+            x, y, free = seen.x, seen.y, seen.t + (seen.z - BALL_RADIUS) / 800
             if side and (rival is None or seen.t > rival.t):
                 rival = seen
         if player.seat in wrecked and (not seen or wrecked[player.seat] > seen.t):

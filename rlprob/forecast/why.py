@@ -1,6 +1,6 @@
-"""The Why list in plain words."""
+"""The Why list and the labels in plain words."""
 
-from rlprob.forecast.types import Reason
+from rlprob.forecast.types import Label, Reason
 from rlprob.text import Text, say
 
 FACTOR_NAMES: dict[str, Text] = {
@@ -21,6 +21,17 @@ FACTOR_NAMES: dict[str, Text] = {
     "short_handed": say("missing player"),
     "match_stats": say("match so far"),
     "chances": say("goal chances"),
+}
+
+# The most pressing first.
+LABELS: dict[Label, Text] = {
+    "short_handed": say("Short-handed"),
+    "opponents_short_handed": say("Opponents short-handed"),
+    "late_join": say("Joined late"),
+    "spectating": say("Spectating"),
+    "assumes_standard_rules": say("Assumes standard rules"),
+    "unknown_players": say("Some players unknown"),
+    "no_lookups": say("No player look-ups"),
 }
 
 # (when it helps us, when it helps them)

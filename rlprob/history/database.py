@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rlprob.errors import RlprobError
+from rlprob.files import replacing
 from rlprob.history import schema
 from rlprob.history.packing import Damaged, Newer
 from rlprob.history.sqlite import Database
@@ -129,18 +130,12 @@ def _let_readers_and_a_writer_share(db: Database) -> None:
 
 def _back_up(home: Home, version: int) -> None:
     home.backups.mkdir(parents=True, exist_ok=True)
-    target = home.backups / f"history-v{version}.db"
-    draft = target.with_suffix(".tmp")
-    draft.unlink(missing_ok=True)
-    try:
-        with (
-            contextlib.closing(sqlite3.connect(home.database)) as source,
-            contextlib.closing(sqlite3.connect(draft)) as copy,
-        ):
-            source.backup(copy)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        replacing(home.backups / f"history-v{version}.db") as draft,
+        contextlib.closing(sqlite3.connect(home.database)) as source,
+        contextlib.closing(sqlite3.connect(draft)) as copy,
+    ):
+        source.backup(copy)
 
 
 def _code(error: Exception) -> int:

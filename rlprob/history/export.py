@@ -13,6 +13,7 @@ from rlprob.history.queries import EVERYTHING
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.history.transfer import Progress, Reading, new_file
+from rlprob.names import one_line
 from rlprob.pipeline.record import MatchRecord
 
 CSV_COLUMNS = (
@@ -24,7 +25,6 @@ CSV_COLUMNS = (
 # Where a spreadsheet may begin a cell, whichever separator its language uses, a sign or = begins
 # a formula.
 _FORMULA = re.compile(r"""(^|[;,])(?=[\s"]*[=+\-@＝＋－＠])""")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 def export_csv(
@@ -84,4 +84,4 @@ def _row(match: MatchSummary, record: MatchRecord) -> tuple[object, ...]:
 
 
 def _inert(text: str) -> str:
-    return _FORMULA.sub(r"\1'", _CONTROL.sub(" ", text))
+    return _FORMULA.sub(r"\1'", one_line(text))

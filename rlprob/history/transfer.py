@@ -1,13 +1,12 @@
 """What exports and backups share: a file that appears whole or not at all, and progress."""
 
 import contextlib
-import os
-import uuid
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from rlprob.errors import RlprobError
+from rlprob.files import replacing
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.home import Home
@@ -24,17 +23,13 @@ def new_file(home: Home, path: Path) -> Iterator[BinaryIO]:
         raise RlprobError(
             say("{path} is one of rlprob's own files. Choose another name.", path=str(path))
         )
-    draft = path.parent / f".rlprob-{uuid.uuid4().hex[:8]}.tmp"
     try:
-        if path.is_char_device() or path.is_fifo():  # these must be written to, not replaced
-            with path.open("wb") as out:
-                yield out
-            return
-        with draft.open("wb") as out:
+        special = path.is_char_device() or path.is_fifo()  # to be written to, not replaced
+        with (
+            contextlib.nullcontext(path) if special else replacing(path.resolve()) as draft,
+            draft.open("wb") as out,
+        ):
             yield out
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(path.resolve())
     except OSError as error:
         raise RlprobError(
             say(
@@ -44,9 +39,6 @@ def new_file(home: Home, path: Path) -> Iterator[BinaryIO]:
                 reason=error.strerror or str(error),
             )
         ) from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
 
 
 class Reading:

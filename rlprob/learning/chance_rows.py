@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from rlprob.forecast import chance
 from rlprob.forecast.chance import Floats
-from rlprob.forecast.run_of_play import BALL_RADIUS, GOAL_LINE, RunOfPlay, attack_sign
+from rlprob.forecast.run_of_play import RunOfPlay
 from rlprob.forecast.touch_features import FEATURE_COUNT, features
 from rlprob.learning.examples import Example
 from rlprob.match import events as ev
+from rlprob.match.pitch import BALL_RADIUS, GOAL_LINE, attack_sign
 from rlprob.match.state import MatchState
 
 # Side lessons. Goals are rare, so the network also learns where play goes next.

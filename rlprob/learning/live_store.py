@@ -3,15 +3,12 @@
 import hashlib
 import logging
 from functools import cache
-from importlib import resources
-from pathlib import Path
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rlprob.files import write_atomically
+from rlprob.files import Unreadable, read_json, write_json
 from rlprob.forecast.chance import Layer
 from rlprob.forecast.live_model import (
     SHIPPED_FILE,
@@ -24,11 +21,11 @@ from rlprob.forecast.refine import STAT_SPREADS, Refinement
 from rlprob.home import Home
 from rlprob.learning.gates import FEWEST_MATCHES, Trial
 from rlprob.match.events import MODES, Mode
+from rlprob.shipped import shipped_file, shipped_json
 from rlprob.text import Text, say
 
 TRIALS_FILE = "live-trials.json"
 FEWEST_TO_ADAPT = 2 * FEWEST_MATCHES
-LARGEST_FILE = 1 << 20
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +70,9 @@ class Personal(Struct, frozen=True, kw_only=True):
 
 @cache
 def shipped_fingerprint() -> str:
-    return hashlib.sha256(_shipped(SHIPPED_FILE).strip()).hexdigest()[:16]
+    return hashlib.sha256(shipped_file("models", SHIPPED_FILE).read_bytes().strip()).hexdigest()[
+        :16
+    ]
 
 
 def load_live_model(home: Home, account: str) -> LiveModel:
@@ -83,12 +82,12 @@ def load_live_model(home: Home, account: str) -> LiveModel:
 
 
 def save_personal(home: Home, account: str, personal: Personal) -> None:
-    write_atomically(_path(home, account), msgspec.json.encode(personal, enc_hook=encode_array))
+    write_json(home.model("live", account), personal, encode_array)
 
 
 def live_verdicts(home: Home, account: str) -> list[Verdict]:
     personal = _load(home, account) or Personal(shipped="", matches=0)
-    trials = msgspec.json.decode(_shipped(TRIALS_FILE), type=dict[str, Trial]) | personal.trials
+    trials = shipped_json("models", TRIALS_FILE, dict[str, Trial]) | personal.trials
     waiting = say(
         "Needs {needed} ranked matches played here, and has {matches}.",
         needed=FEWEST_TO_ADAPT,
@@ -129,29 +128,15 @@ def _explain(code: str, trial: Trial) -> Text:
     return say("{outcome} {test}: {saved}.", outcome=outcome, test=test, saved=saved)
 
 
-def _shipped(name: str) -> bytes:
-    return resources.files("rlprob.models").joinpath(name).read_bytes()
-
-
-def _path(home: Home, account: str) -> Path:
-    # An account id holds characters that Windows forbids in a file name.
-    name = hashlib.sha256(account.encode(errors="replace")).hexdigest()[:16]
-    return home.models / f"live-{name}.json"
-
-
 def _load(home: Home, account: str) -> Personal | None:
-    """A missing, damaged or outdated file is no loss: the next update writes it again."""
-    path = _path(home, account)
+    """The account's own parts, if they are usable. The next update mends a file that is not."""
     try:
-        with path.open("rb") as file:
-            content = file.read(LARGEST_FILE)
-        personal = msgspec.json.decode(content, type=Personal, dec_hook=decode_array)
-    except FileNotFoundError:
+        personal = read_json(home.model("live", account), Personal, decode_array)
+    except Unreadable as error:
+        log.warning("Using the shipped live model, as %s", error)
         return None
-    except (OSError, msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
-        log.warning("Using the shipped live model, as %s cannot be read: %s", path, error)
-        return None
-    return personal if personal.shipped == shipped_fingerprint() and _usable(personal) else None
+    current = personal and personal.shipped == shipped_fingerprint() and _usable(personal)
+    return personal if current else None
 
 
 def _usable(personal: Personal) -> bool:

@@ -1,16 +1,13 @@
 """Each account's pre-match models on disk, and what they have learned, in words."""
 
-import hashlib
 import logging
-from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
 
 from rlprob.errors import RlprobError
-from rlprob.files import write_atomically
+from rlprob.files import Unreadable, read_json, write_json
 from rlprob.forecast.factors import FACTORS_VERSION
 from rlprob.forecast.prematch import PRIOR, PrematchModel, Variant
 from rlprob.history.summary import MatchFilter
@@ -30,8 +27,6 @@ VARIANT_NAMES: dict[str, Text] = {
     "mmr+bias": say("MMR and your track record"),
     "full": say("All factors"),
 }
-
-_LARGEST_FILE = 1 << 16
 
 _log = logging.getLogger(__name__)
 
@@ -73,19 +68,15 @@ class ModelReport(Struct, frozen=True, kw_only=True):
     problem: Text | None
 
 
-def load_prematch_model(
-    home: Home, account: str, mode: Mode, on_problem: Callable[[Text], None] | None = None
-) -> PrematchModel:
-    """Never fails: with no model, or a damaged one, this is the prior."""
+def load_prematch_model(home: Home, account: str, mode: Mode) -> tuple[PrematchModel, Text | None]:
+    """The account's model, or else the prior; and what is wrong with its file, if anything."""
     trained, problem = _load(home, account, mode)
-    if problem and on_problem:
-        on_problem(problem)
-    return trained.model
+    return trained.model, problem
 
 
 def save_trained(home: Home, account: str, mode: Mode, trained: Trained) -> None:
     try:
-        write_atomically(_path(home, account, mode), msgspec.json.encode(trained))
+        write_json(home.model("prematch", account, mode), trained)
     except OSError as error:
         raise RlprobError(cannot_save(home)) from error
 
@@ -161,21 +152,11 @@ def _verdict(trained: Trained) -> Text:
     )
 
 
-def _path(home: Home, account: str, mode: Mode) -> Path:
-    # An account id holds characters that Windows forbids in a file name.
-    name = hashlib.sha256(account.encode(errors="replace")).hexdigest()[:16]
-    return home.models / f"prematch-{name}-{mode}.json"
-
-
 def _load(home: Home, account: str, mode: Mode) -> tuple[Trained, Text | None]:
-    path = _path(home, account, mode)
     try:
-        with path.open("rb") as file:
-            trained = msgspec.json.decode(file.read(_LARGEST_FILE), type=Trained)
-    except (FileNotFoundError, NotADirectoryError):
-        return Trained(), None
-    except (OSError, ValueError, msgspec.DecodeError, RecursionError) as error:
-        _log.warning("Using the prior, as %s cannot be read: %s", path, error)
+        trained = read_json(home.model("prematch", account, mode), Trained) or Trained()
+    except Unreadable as error:
+        _log.warning("Using the prior, as %s", error)
         return Trained(), say(
             "Your {mode} model's file cannot be read, so the forecast uses the MMR gap alone. "
             "It will be rebuilt after your next ranked match.",

@@ -1,11 +1,11 @@
 """Which matches get a number, and why the others do not."""
 
-from importlib import resources
 from typing import Literal
 
 import msgspec
 
 from rlprob.match.events import Mode
+from rlprob.shipped import shipped_json
 from rlprob.text import Text, say
 
 NO_NUMBER: dict[str, Text] = {
@@ -37,9 +37,7 @@ class _Table(msgspec.Struct):
     arena_prefixes: dict[str, str]
 
 
-_TABLE = msgspec.json.decode(
-    resources.files("rlprob.data").joinpath("playlists.json").read_bytes(), type=_Table
-)
+_TABLE = shipped_json("data", "playlists.json", _Table)
 
 
 def rules_for(playlist: int | None, arena: str) -> Rules | str:

@@ -6,14 +6,12 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from rlprob.files import write_atomically
+from rlprob.files import Unreadable, read_json, write_json
 from rlprob.home import Home
 from rlprob.match.lobby import PlayerStats
 from rlprob.players.address import Address
-from rlprob.players.replies import MAX_NESTING, MAX_REPLY_BYTES, nesting
 
 KEEP_SECONDS = 600.0
 MAX_ENTRIES = 60
@@ -103,20 +101,15 @@ class ReplyCache:
 
     def _load(self) -> _Stored:
         try:
-            with self._path.open("rb") as file:
-                content = file.read(MAX_REPLY_BYTES)
-            if nesting(content) <= MAX_NESTING:
-                stored = msgspec.json.decode(content, type=_Stored)
-                if stored.version == VERSION:
-                    return stored
-        except FileNotFoundError:
-            pass
-        except (OSError, ValueError, msgspec.DecodeError) as error:
-            log.warning("Ignoring the look-up cache: %s", error)
+            stored = read_json(self._path, _Stored)
+            if stored and stored.version == VERSION:
+                return stored
+        except Unreadable as error:
+            log.warning("Ignoring the look-up cache, as %s", error)
         return _Stored(VERSION)
 
     def _save(self) -> None:
         try:
-            write_atomically(self._path, msgspec.json.encode(self._stored))
+            write_json(self._path, self._stored)
         except OSError as error:
             log.warning("Could not save the look-up cache: %s", error)

@@ -1,14 +1,13 @@
 """The versions of the rating's formula, from models/rating.json. A released one never changes."""
 
 from functools import cache
-from importlib import resources
 
-import msgspec
 from msgspec import Struct
 
 from rlprob.errors import RlprobError
 from rlprob.match.events import TEAM_SIZE, Mode
 from rlprob.rating.types import Part, Performance
+from rlprob.shipped import shipped_json
 from rlprob.text import Text, say
 
 REFERENCE_K = 32
@@ -63,8 +62,7 @@ class Formula(Struct, frozen=True, kw_only=True):
 @cache
 def formulas() -> tuple[Formula, ...]:
     """Oldest first."""
-    content = (resources.files("rlprob.models") / "rating.json").read_bytes()
-    return msgspec.json.decode(content, type=tuple[Formula, ...])
+    return shipped_json("models", "rating.json", tuple[Formula, ...])
 
 
 def formula(version: int | None = None) -> Formula:

@@ -2,6 +2,7 @@
 
 from rlprob.forecast.factors_player import player_facts
 from rlprob.match import events as ev
+from rlprob.match.pitch import attack_sign
 from rlprob.match.state import MatchState
 from rlprob.pipeline.record import MatchRecord
 from rlprob.rating.conduct import abandoned, went_idle
@@ -72,7 +73,7 @@ def _turns(record: MatchRecord, team: int) -> tuple[bool, bool]:
     for event in record.events:
         state.apply(event)
         if isinstance(event, ev.Goal | ev.Board):
-            lead = state.lead * (1 - 2 * team)
+            lead = state.lead * attack_sign(team)
             deficit = max(deficit, -lead)
             comeback = comeback or (lead >= 0 and deficit >= COMEBACK_GOALS)
             if lead <= 0:

@@ -1,9 +1,9 @@
 """The podium card. It speaks of the local player alone, and only well."""
 
+from rlprob.match.clock import clock_text
 from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import PodiumCard
 from rlprob.review.match_review import review_match
-from rlprob.review.moments import clock_text
 from rlprob.review.types import ReviewedTouch
 from rlprob.text import Text, say
 
@@ -24,7 +24,7 @@ def podium_card(record: MatchRecord) -> PodiumCard | None:
 
 
 def _best_moment(touch: ReviewedTouch) -> Text:
-    clock, gain = clock_text(touch), max(touch.gain, 1.0)
+    clock, gain = clock_text(touch.clock, touch.overtime), max(touch.gain, 1.0)
     if touch.label == "brilliant":
         return say("Brilliant goal at {clock} (+{gain:.0f}%)", clock=clock, gain=gain)
     if touch.outcome == "goal":

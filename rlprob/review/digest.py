@@ -2,7 +2,6 @@
 
 import hashlib
 from functools import cache
-from importlib import resources
 
 from msgspec import Struct
 
@@ -12,8 +11,9 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
 from rlprob.review.types import PlayPhase, Review, TouchLabel
 from rlprob.review.zones import ZONE_NAMES, zone_of
+from rlprob.shipped import shipped_file
 
-_RULES = 2  # raise when a change to the code changes reviews or the facts that ratings use
+_RULES = 3  # raise when a change to the code changes reviews or the facts that ratings use
 
 
 class Digest(Struct, frozen=True, kw_only=True):
@@ -67,7 +67,7 @@ def digest_review(review: Review, started_at: float) -> Digest | None:
 def digest_version() -> str:
     """Changes with the rules, the release and every shipped model, so no stale digest is read."""
     fingerprint = hashlib.sha256(f"{_RULES} {__version__}".encode())
-    for file in sorted(resources.files("rlprob.models").iterdir(), key=lambda file: file.name):
+    for file in sorted(shipped_file("models").iterdir(), key=lambda file: file.name):
         if file.name.endswith(".json"):
             fingerprint.update(file.read_bytes())
     return fingerprint.hexdigest()[:16]

@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
+from rlprob.match.pitch import (
+    AERIAL_HEIGHT,
+)
 from rlprob.review.labels import BOOK_SECONDS
 from rlprob.review.model import EstimateModel
 from rlprob.review.moves import Move
 from rlprob.review.types import RatingEstimate
 
 LEAST_TOUCHES = 10
-_AERIAL_HEIGHT = 300.0  # well clear of the gap between the ball's centre and the point of contact
 _STEP = 10
 
 
@@ -23,7 +25,7 @@ def style(moves: Sequence[Move], seat: int) -> tuple[float, ...] | None:
 
 def _traits(moves: Sequence[Move]) -> tuple[float, ...]:
     return (
-        math.sqrt(fmean(move.touch.z > _AERIAL_HEIGHT for move in moves)),
+        math.sqrt(fmean(move.touch.z > AERIAL_HEIGHT for move in moves)),
         fmean(min(move.ended_at - move.touch.t, 5) for move in moves),
     )
 

@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from rlprob.match.clock import seconds_played
 from rlprob.match.events import MatchInfo, Player
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review import accuracy, labels
 from rlprob.review.estimate import estimate_rating
 from rlprob.review.model import ReviewModel, shipped_model
-from rlprob.review.moves import Move, Timeline, follow, seconds_played
+from rlprob.review.moves import Move, Timeline, follow
 from rlprob.review.types import (
     LABEL_NAMES,
     PHASE_NAMES,

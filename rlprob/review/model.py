@@ -1,12 +1,11 @@
 """The review's fitted parameters, from models/review.json."""
 
 from functools import cache
-from importlib import resources
 
-import msgspec
 from msgspec import Struct
 
 from rlprob.match.events import Mode
+from rlprob.shipped import shipped_json
 
 
 class EstimateModel(Struct, frozen=True, kw_only=True):
@@ -32,5 +31,4 @@ class ReviewModel(Struct, frozen=True, kw_only=True):
 
 @cache
 def shipped_model() -> ReviewModel:
-    content = (resources.files("rlprob.models") / "review.json").read_bytes()
-    return msgspec.json.decode(content, type=ReviewModel)
+    return shipped_json("models", "review.json", ReviewModel)

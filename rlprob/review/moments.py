@@ -1,5 +1,6 @@
 """The touches worth stepping through, with a sentence for each."""
 
+from rlprob.match.clock import clock_text
 from rlprob.review.labels import BIG_CHANCE
 from rlprob.review.types import NEGATIVE, POSITIVE, KeyMoment, Review, ReviewedTouch
 from rlprob.text import Text, say
@@ -36,10 +37,6 @@ def _interest(review: Review, at: int) -> float:
     return abs(touch.gain) * (2 if touch.seat == review.local_seat else 1)
 
 
-def clock_text(touch: ReviewedTouch) -> str:
-    return f"{'+' * touch.overtime}{touch.clock // 60}:{touch.clock % 60:02}"
-
-
 def describe(touch: ReviewedTouch) -> Text:
     """Any touch in a sentence. Only a negative label makes it sound like a fault."""
     return _sentence(touch, _fault(touch) if touch.label in NEGATIVE else _play(touch), touch.after)
@@ -48,7 +45,7 @@ def describe(touch: ReviewedTouch) -> Text:
 def _sentence(touch: ReviewedTouch, what: Text, after: float) -> Text:
     return say(
         "{clock} {what} {team}'s chance went from {before:.0f}% to {after:.0f}%.",
-        clock=clock_text(touch),
+        clock=clock_text(touch.clock, touch.overtime),
         what=what,
         team=TEAM_NAMES[touch.team],
         before=_short_of_certain(touch.before),

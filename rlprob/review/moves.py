@@ -8,18 +8,16 @@ from msgspec.structs import replace
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.types import Forecast
 from rlprob.match import events as ev
+from rlprob.match.clock import seconds_played
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.types import Budget, ReviewPoint, WhatFollowed
-
-# One player's hits this close together are one contact.
-BURST_SECONDS = 0.2
 
 _NOT_PLAYED_FOR = frozenset({"score_and_clock", "short_handed"})
 
 
 @dataclass(slots=True)
 class Move:
-    """One contact with the ball. Percentages are the toucher's side's."""
+    """One player's part in a contact with the ball. Percentages are the toucher's side's."""
 
     touch: ev.Touch
     forecast: Forecast
@@ -54,10 +52,6 @@ def _standing(forecast: Forecast) -> float:
     return sum(reason.points for reason in forecast.why if reason.factor in _NOT_PLAYED_FOR)
 
 
-def seconds_played(clock: int, overtime: bool) -> int:
-    return ev.REGULATION_SECONDS + clock if overtime else max(ev.REGULATION_SECONDS - clock, 0)
-
-
 @dataclass
 class Timeline:
     moves: list[Move] = field(default_factory=list)
@@ -88,7 +82,6 @@ class _Walk:
         self.awaiting_kickoff = False
         self.kicked_off_at = -math.inf
         self.hit_by_team = [-math.inf, -math.inf]
-        self.hit_by_seat: dict[int, float] = {}
         self.now = record.events[0].t if record.events else 0.0
         self.timeline.curve.append(ReviewPoint(self.now, 0, self.win))
 
@@ -134,9 +127,8 @@ class _Walk:
         players = self.record.info.players
         if any(players[seat].team != touch.team for seat in touch.others):
             since_opponent, self.hit_by_team[1 - touch.team] = 0.0, touch.t
-        since_own = touch.t - self.hit_by_seat.get(touch.seat, -math.inf)
-        self.hit_by_seat[touch.seat] = touch.t
-        if self.open is None or since_own > BURST_SECONDS:
+        contacts = self.forecaster.play.round.contacts
+        if not (self.open and contacts and contacts[-1].repeat):
             self._begin_move(touch, since_opponent)
 
     def _begin_move(self, touch: ev.Touch, since_opponent: float) -> None:

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from rlprob.match.pitch import (
+    GOAL_LINE,
+    SIDE_WALL,
+    attack_sign,
+)
 from rlprob.text import Text, say
-
-HALF_LENGTH = 5120.0
-HALF_WIDTH = 4096.0
 
 Third = Literal["defence", "midfield", "attack"]
 THIRDS: tuple[Third, ...] = ("defence", "midfield", "attack")
@@ -26,8 +28,8 @@ ZONE_NAMES: tuple[Text, ...] = (
 
 def zone_of(team: int, x: float, y: float) -> int:
     # The game's axes are left-handed: facing +Y, +X is on the left.
-    facing = 1 - 2 * team
-    return 3 * _third_of(y * facing, HALF_LENGTH) + _third_of(-x * facing, HALF_WIDTH)
+    facing = attack_sign(team)
+    return 3 * _third_of(y * facing, GOAL_LINE) + _third_of(-x * facing, SIDE_WALL)
 
 
 def _third_of(position: float, half: float) -> int:

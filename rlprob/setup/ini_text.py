@@ -10,12 +10,12 @@ from rlprob.text import say
 
 MAX_BYTES = 256 * 1024
 
-_BOMS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
+# Latin-1 gives back every byte, so it serves for UTF-8 and any Windows code page alike.
+_CODECS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "latin-1",
+    b"": "latin-1",
 }
 # Not `str.splitlines`, which also breaks at bytes that occur inside UTF-8 characters.
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
@@ -29,10 +29,8 @@ class IniText:
 
     def __init__(self, content: bytes) -> None:
         """Raises `ValueError` if this is not text."""
-        self._bom = next((bom for bom in _BOMS if content.startswith(bom)), b"")
-        # Latin-1 gives back every byte, so it serves for UTF-8 and any Windows code page alike.
-        unmarked = {0: "utf-16-be", 1: "utf-16-le"}.get(content.find(0), "latin-1")
-        self._codec = _BOMS.get(self._bom, unmarked)
+        self._bom = next(filter(content.startswith, _CODECS))
+        self._codec = _CODECS[self._bom]
         text = content[len(self._bom) :].decode(self._codec, "surrogatepass")
         body = text.rstrip("\x00\x1a")
         self._padding = text[len(body) :]
@@ -59,7 +57,10 @@ class IniText:
             ) from error
         except ValueError as error:
             raise RlprobError(
-                say("{path} is not a text file. Choose TAStatsAPI.ini.", path=str(path))
+                say(
+                    "{path} is not a text file. Choose TAStatsAPI.ini, or save it as UTF-8.",
+                    path=str(path),
+                )
             ) from error
         raise RlprobError(
             say(

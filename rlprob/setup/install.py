@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from rlprob.errors import RlprobError
-from rlprob.files import write_atomically
+from rlprob.files import write_json
 from rlprob.home import Home
 from rlprob.setup.ini import DEFAULT_PORT, DEFAULT_WEB_PORT, read_stats_api
 from rlprob.text import say
@@ -106,9 +106,8 @@ def find_games(places: Places | None = None) -> list[Game]:
 def remember_ini(ini: Path) -> None:
     """From now on, `find_games` also gives the copy that this ini belongs to."""
     read_stats_api(ini)  # refuses any other kind of file
-    note = json.dumps({"version": 1, "ini": os.path.abspath(ini)})
     try:
-        write_atomically(_chosen_note(), note.encode())
+        write_json(_chosen_note(), {"version": 1, "ini": os.path.abspath(ini)})
     except OSError as error:
         raise RlprobError(
             say(

@@ -5,6 +5,13 @@ import random
 from collections.abc import Sequence
 
 from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, Mode
+from rlprob.match.pitch import (
+    BALL_RADIUS,
+    GOAL_LINE,
+    WIDEST_BALL,
+    attack_sign,
+    clamp,
+)
 from rlprob.simulator.wire import Driver, Point, Sent, Wire
 
 OWN_NAME, OWN_ID = "ZeroSecond", "Steam|76561190000000001|0"
@@ -16,7 +23,6 @@ _HANDLES = (
 _CREATURES = ("Otter", "Falcon", "Badger", "Gecko", "Moth", "Lynx", "Panda", "Heron")
 # Set so that each mode has about its real number of goals.
 _FINISHING: dict[Mode, float] = {"1v1": 0.4, "2v2": 0.27, "3v3": 0.19}
-_GOAL_LINE, _SIDE_WALL = 5120.0, 4000.0
 
 
 def stranger(rng: random.Random, team: int) -> Driver:
@@ -93,14 +99,14 @@ class _Simulation:
         self.wait(rng.uniform(1.9, 2.4))
         self.next_tick = wire.t + 1 if wire.clock or wire.overtime else math.inf
         first = rng.randrange(2)
-        self.touch(self.pick(first), (0, 0, 93), rng.uniform(2400, 3200))
+        self.touch(self.pick(first), (0, 0, BALL_RADIUS), rng.uniform(2400, 3200))
         self.wait(0.05)
         driver = self.pick(1 - first)
         where: Point = (rng.gauss(0, 40), rng.gauss(0, 40), 95)
         self.touch(driver, where, rng.uniform(500, 1600))
         danger, passer = 0.0, None
         while True:
-            attack = 1 - 2 * driver.team
+            attack = attack_sign(driver.team)
             edge = self.blue_edge * attack
             if rng.random() < danger * _FINISHING[self.mode] * math.exp(0.6 * edge):
                 self.finish(driver, passer, where)
@@ -121,21 +127,21 @@ class _Simulation:
                 self.maybe_demolish()
             speed = min(max(rng.gauss(2000, 650), 400), 4200)
             self.touch(driver, where, speed)
-            distance = math.hypot(where[0] * 1.4, _GOAL_LINE - where[1] * (1 - 2 * driver.team))
+            distance = math.hypot(where[0] * 1.4, GOAL_LINE - where[1] * attack_sign(driver.team))
             danger = min(1.25 * math.exp(-distance / 2500) * speed / 2000, 0.95)
 
     def travel(self, where: Point, attack: int) -> Point:
         rng = self.rng
         x = where[0] * 0.4 + rng.gauss(0, 1900)
         y = where[1] * 0.85 + attack * self.wire.ball_speed * rng.uniform(-0.3, 1.9)
-        z = 93 + (rng.expovariate(1 / 330) if rng.random() < 0.6 else 0)
-        limit = _GOAL_LINE - rng.uniform(150, 900)
-        return max(min(x, _SIDE_WALL), -_SIDE_WALL), max(min(y, limit), -limit), min(z, 1900)
+        z = BALL_RADIUS + (rng.expovariate(1 / 330) if rng.random() < 0.6 else 0)
+        limit = GOAL_LINE - rng.uniform(150, 900)
+        return clamp(x, -WIDEST_BALL, WIDEST_BALL), clamp(y, -limit, limit), min(z, 1900)
 
     def finish(self, scorer: Driver, passer: Driver | None, where: Point) -> None:
         self.wait(0.2)
         self.wire.feed("Shot", scorer)
-        distance = _GOAL_LINE - where[1] * (1 - 2 * scorer.team)
+        distance = GOAL_LINE - where[1] * attack_sign(scorer.team)
         self.wait(min(distance / self.wire.ball_speed + 0.2, 3.5))
         self.wire.goal(scorer)
         if passer:
@@ -147,8 +153,8 @@ class _Simulation:
         self.wire.feed("Shot", shooter)
         self.wait(rng.uniform(0.4, 1.2))
         self.wire.feed("EpicSave" if rng.random() < 0.2 else "Save", keeper)
-        line = (1 - 2 * shooter.team) * rng.uniform(4500, 5050)
-        return keeper, (rng.uniform(-800, 800), line, rng.uniform(93, 560))
+        line = attack_sign(shooter.team) * rng.uniform(4500, 5050)
+        return keeper, (rng.uniform(-800, 800), line, rng.uniform(BALL_RADIUS, 560))
 
     def maybe_demolish(self) -> None:
         if self.rng.random() < 0.02:
@@ -185,5 +191,5 @@ def simulate_match(
     guid = f"{rng.getrandbits(128):032X}"
     wire = Wire(guid, playlist or RANKED_PLAYLISTS[mode], drivers, drivers[0])
     wire.loadout = list(loadout)
-    _Simulation(wire, rng, mode, edge * (1 - 2 * drivers[0].team) / 2, states_per_second).play()
+    _Simulation(wire, rng, mode, edge * attack_sign(drivers[0].team) / 2, states_per_second).play()
     return wire.sent

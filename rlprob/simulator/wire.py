@@ -6,6 +6,9 @@ from typing import Any
 
 from rlprob.game.messages import KMH_PER_UU_S
 from rlprob.match.events import REGULATION_SECONDS
+from rlprob.match.pitch import (
+    BALL_RADIUS,
+)
 
 Payload = dict[str, Any]
 Sent = tuple[float, str, Payload]
@@ -121,7 +124,7 @@ class Wire:
         self.send("ClockUpdatedSeconds", TimeSeconds=seconds, bOvertime=self.overtime)
         self.state()
 
-    def hit(self, driver: Driver, where: Point = (0, 0, 93), speed: float = 2000) -> None:
+    def hit(self, driver: Driver, where: Point = (0, 0, BALL_RADIUS), speed: float = 2000) -> None:
         driver.totals["Touches"] += 1
         ball = {
             "PreHitSpeed": self.ball_speed * KMH_PER_UU_S,

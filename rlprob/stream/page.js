@@ -4,61 +4,13 @@ const RECONNECT_MS = 1000;
 const STALE_MS = 3000; // a blip does not blank the page, but an old number must not stay on it
 const RESULT_MS = 20000;
 
-const WORDS = {
-  en: {
-    chance: "Win chance",
-    blueToWin: "Blue to win",
-    final: "Final",
-    byForfeit: "By forfeit",
-    victory: "Victory",
-    defeat: "Defeat",
-    winners: ["Blue wins", "Orange wins"],
-    noResult: "No result",
-    overtime: "OT",
-    tonight: "Tonight",
-    atKickoff: (percent) => `${percent}% at kickoff`,
-    record: (wins, losses) => `${wins} W – ${losses} L`,
-    winStreak: (count) => `${count} wins in a row`,
-    lossStreak: (count) => `${count} losses in a row`,
-    expected: (wins) => `${wins.toFixed(1)} wins expected`,
-    labels: {
-      short_handed: "Short-handed",
-      opponents_short_handed: "Opponents short-handed",
-      late_join: "Joined late",
-      assumes_standard_rules: "Assumes standard rules",
-    },
-  },
-  fr: {
-    chance: "Chances de victoire",
-    blueToWin: "Chances des Bleus",
-    final: "Score final",
-    byForfeit: "Par forfait",
-    victory: "Victoire",
-    defeat: "Défaite",
-    winners: ["Victoire bleue", "Victoire orange"],
-    noResult: "Sans résultat",
-    overtime: "Prol.",
-    tonight: "Ce soir",
-    atKickoff: (percent) => `${percent}\u00a0% au coup d’envoi`,
-    record: (wins, losses) => `${wins} V – ${losses} D`,
-    winStreak: (count) => `${count} victoires de suite`,
-    lossStreak: (count) => `${count} défaites de suite`,
-    expected: (wins) =>
-      `${wins.toFixed(1).replace(".", ",")} ${wins < 2 ? "victoire attendue" : "victoires attendues"}`,
-    labels: {
-      short_handed: "En infériorité",
-      opponents_short_handed: "Adversaires en infériorité",
-      late_join: "Rejoint en cours",
-      assumes_standard_rules: "Règles standard supposées",
-    },
-  },
-};
-
 const options = new URLSearchParams(location.search);
 const switchedOn = (name, otherwise) =>
   options.has(name) ? !["0", "false", "no", "off"].includes(options.get(name)) : otherwise;
-const language = (options.get("lang") || navigator.language).toLowerCase().startsWith("fr") ? "fr" : "en";
-const words = WORDS[language];
+const languages = JSON.parse(document.getElementById("languages").textContent);
+const wanted = (options.get("lang") || navigator.language).toLowerCase();
+const language = Object.keys(languages).find((code) => wanted.startsWith(code)) ?? "en";
+const { words, labels: labelWords, decimalPoint } = languages[language];
 const calm = switchedOn("calm", false);
 const numberOnly = options.get("layout") === "number";
 const showsSession = switchedOn("session", !numberOnly);
@@ -71,6 +23,7 @@ const element = (id) => document.getElementById(id);
 const percent = (probability) => Math.min(99, Math.max(1, Math.round(100 * probability)));
 const signed = (value) => (value > 0 ? `+${value}` : value < 0 ? `−${-value}` : "±0");
 const winOf = (forecast) => (calm && Number.isFinite(forecast.calm_win) ? forecast.calm_win : forecast.win);
+const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const numbers = (...values) => values.every(Number.isFinite);
 const isDecided = (result) => [0, 1].includes(result.winner);
 const hasBoard = (line) =>
@@ -121,7 +74,7 @@ function show(next) {
     mode: board.mode ?? "",
     ours: board.score[board.team],
     theirs: board.score[1 - board.team],
-    kickoff: forecast ? words.atKickoff(percent(forecast.prematch)) : "",
+    kickoff: forecast ? fill(words.atKickoff, { percent: percent(forecast.prematch) }) : "",
   });
   const labels = Array.isArray(forecast?.labels) ? forecast.labels : [];
   if (result) showResult(result, labels);
@@ -139,7 +92,7 @@ function showForecast(forecast, labels) {
     unit: "%",
     swing: swing ? signed(swing) : "",
     clock: forecast.overtime ? `${words.overtime} +${clock}` : clock,
-    label: Object.entries(words.labels).find(([label]) => labels.includes(label))?.[1] ?? "",
+    label: Object.entries(labelWords).find(([label]) => labels.includes(label))?.[1] ?? "",
   });
   element("swing").classList.toggle("down", swing < 0);
   element("share").style.setProperty("--win", win);
@@ -150,7 +103,7 @@ function showResult(result, labels) {
   const won = result.winner === result.team;
   let outcome = won ? words.victory : words.defeat;
   if (!decided) outcome = words.noResult;
-  else if (labels.includes("spectating")) outcome = words.winners[result.winner];
+  else if (labels.includes("spectating")) outcome = [words.blueWins, words.orangeWins][result.winner];
   write({
     caption: result.ending === "forfeit" ? words.byForfeit : words.final,
     number: outcome,
@@ -166,11 +119,13 @@ function showResult(result, labels) {
 function showSession({ wins, losses, streak, expected_wins, mmr_change }) {
   const changes = Object.entries(mmr_change ?? {}).filter(([, change]) => Number.isFinite(change));
   const each = changes.sort().map(([mode, change]) => `${mode} ${signed(Math.round(change))}`);
+  const count = Math.abs(streak);
+  const expected = expected_wins.toFixed(1).replace(".", decimalPoint);
   write({
     tonight: words.tonight,
-    record: words.record(wins, losses),
-    streak: streak > 1 ? words.winStreak(streak) : streak < -1 ? words.lossStreak(-streak) : "",
-    expected: words.expected(expected_wins),
+    record: fill(words.record, { wins, losses }),
+    streak: count > 1 ? fill(streak > 0 ? words.winStreak : words.lossStreak, { count }) : "",
+    expected: expected_wins < 2 ? fill(words.fewExpected, { under_two: expected }) : fill(words.expected, { wins: expected }),
     mmr: each.length ? `MMR ${each.join(" · ")}` : "",
   });
 }

@@ -7,10 +7,7 @@ import logging
 import socket
 import threading
 from collections.abc import Mapping
-from functools import cache
 from http import HTTPStatus
-from importlib import resources
-from urllib.parse import urlencode
 
 import msgspec
 from websockets.asyncio.server import ServerConnection, serve
@@ -18,8 +15,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from rlprob.errors import RlprobError
-from rlprob.settings import Settings
 from rlprob.stream.feed import Backlog, CurrentState
+from rlprob.stream.page import page_html
 from rlprob.text import say
 
 MAX_CLIENTS = 32
@@ -27,25 +24,6 @@ FLUSH_SECONDS = 1.5
 
 # Port scanners and half-open tabs are not the player's problem.
 _unheard = logging.Logger("rlprob.stream.connections", logging.CRITICAL)
-
-
-def page_url(url: str, settings: Settings, language: str) -> str:
-    """The address that makes the page match the overlay."""
-    options = {"lang": language}
-    if settings.calm:
-        options["calm"] = "1"
-    if settings.colour_blind:
-        options["palette"] = "colour-blind"
-    return f"{url}?{urlencode(options)}"
-
-
-@cache
-def _page() -> str:
-    def read(name: str) -> str:
-        return resources.files("rlprob.stream").joinpath(name).read_text(encoding="utf-8")
-
-    page = read("page.html").replace("/* page.css */", read("page.css"))
-    return page.replace("/* page.js */", read("page.js"))
 
 
 class StreamServer:
@@ -157,7 +135,7 @@ class StreamServer:
             return connection.respond(HTTPStatus.SERVICE_UNAVAILABLE, "Too many clients.\n")
         if path != "/":
             return connection.respond(HTTPStatus.NOT_FOUND, f"The page is at {self.url}\n")
-        response = connection.respond(HTTPStatus.OK, _page())
+        response = connection.respond(HTTPStatus.OK, page_html())
         del response.headers["Content-Type"]
         response.headers["Content-Type"] = "text/html; charset=utf-8"
         response.headers["Cache-Control"] = "no-store"

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rlprob.forecast.live import LiveForecaster
+from rlprob.forecast.types import Prematch
 from rlprob.match import events as ev
 from rlprob.review.accuracy import win_percent
 from rlprob.review.card import podium_card
@@ -98,6 +99,18 @@ def test_a_burst_of_hits_is_one_touch_for_each_player():
     touches = review_match(script.touch(2).end("void")).touches
     assert [touch.seat for touch in touches] == [0, 0, 1, 2]
     assert (touches[2].label, touches[2].accuracy) == ("forced", 100)
+
+
+@pytest.mark.parametrize(("gap", "hits", "contacts"), [(0.05, 40, 4), (0.15, 3, 3), (0.1, 3, 1)])
+def test_the_review_and_the_forecast_count_the_same_contacts(gap, hits, contacts):
+    script = Script().wait(2)
+    for _ in range(hits):
+        script.touch(1, after=gap)
+    forecaster = LiveForecaster(script.info, Prematch(0.5, (0.5, 0.5)))
+    for event in script.events:
+        forecaster.apply(event)
+    reviewed = review_match(script.end("void")).touches
+    assert len(reviewed[1:]) == len(forecaster.play.round.contacts[1:]) == contacts
 
 
 def test_the_review_is_the_same_from_the_other_side():

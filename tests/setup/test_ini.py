@@ -14,11 +14,9 @@ from tests.support.installs import SECTION, SHIPPED_INI, write
 ENCODINGS = [
     (b"", "utf-8"),
     (b"", "cp1252"),
-    (b"", "utf-16-le"),
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
 ]
 
 
@@ -104,12 +102,14 @@ def test_a_linked_file_is_edited_where_it_is(path, tmp_path):
     ("name", "content", "cause"),
     [
         ("a.ini", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text file"),
+        ("a.ini", SHIPPED_INI.encode("utf-16-le"), "save it as UTF-8"),
+        ("a.ini", SHIPPED_INI.encode("utf-32"), "save it as UTF-8"),
         ("a.ini", b'{"scale": 100}', "not the game's Stats API ini"),
         ("notes.txt", b"", "not the game's Stats API ini"),
         ("TASystemSettings.ini", b"[SystemSettings]\nFullscreen=True\n", "not the game's"),
         ("a.ini", SHIPPED_INI.encode() + b"\n" * 300_000, "too large"),
     ],
-    ids=["picture", "json", "text", "other ini", "huge"],
+    ids=["picture", "unmarked UTF-16", "UTF-32", "json", "text", "other ini", "huge"],
 )
 def test_a_foreign_file_is_refused_untouched(tmp_path, name, content, cause):
     with pytest.raises(RlprobError, match=cause):

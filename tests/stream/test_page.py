@@ -108,8 +108,8 @@ def test_french_calm_and_the_orange_side(server, page):
     server.publish(SESSION)
     server.publish(FORECAST | {"team": 1, "overtime": True, "labels": ["short_handed"]})
     page.goto(f"{server.url}?lang=fr&calm=1&palette=colour-blind")
-    shows(page, figure="70%", caption="Chances de victoire", ours="1", clock="Prol. +1:05")
-    shows(page, label="En infériorité", expected="3,6 victoires attendues")
+    shows(page, figure="70%", caption="Vos chances", ours="1", clock="Prol. +1:05")
+    shows(page, label="En sous-effectif", expected="3,6 victoires attendues")
     assert bar_ends(page) == ["#ffe14d", "#3b6ff0"]
     server.publish(RESULT | {"team": 1, "ending": "forfeit"})
     shows(page, figure="Défaite", caption="Par forfait")

@@ -11,7 +11,8 @@ from websockets.sync.client import connect
 from rlprob.errors import RlprobError
 from rlprob.settings import Settings
 from rlprob.stream import feed
-from rlprob.stream.server import StreamServer, page_url
+from rlprob.stream.page import page_url
+from rlprob.stream.server import StreamServer
 
 UPGRADE = (
     "Connection: Upgrade",

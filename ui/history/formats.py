@@ -2,9 +2,10 @@
 
 from PySide6.QtCore import QDate, QDateTime, QLocale
 
+from rlprob.match.clock import clock_text
 from rlprob.match.events import REGULATION_SECONDS, Score
 
-from ..i18n import language, tr
+from ..i18n import tr
 
 MISSING = "–"
 
@@ -24,7 +25,7 @@ def signed(value: float, digits: int = 1) -> str:
 
 
 def percent(share: float, digits: int = 0) -> str:
-    return number(100 * share, digits) + ("\u00a0%" if language() == "fr" else "%")
+    return tr("{number}%", number=number(100 * share, digits))
 
 
 def chance(share: float) -> str:
@@ -41,8 +42,7 @@ def span(low: str, high: str) -> str:
 def clock(played: float, overtime: bool = False) -> str:
     """As the game showed it: counting down, then up in overtime."""
     overtime = overtime or played >= REGULATION_SECONDS + 1
-    minutes, seconds = divmod(abs(int(played) - REGULATION_SECONDS), 60)
-    return f"{'+' if overtime else ''}{minutes}:{seconds:02}"
+    return clock_text(abs(int(played) - REGULATION_SECONDS), overtime)
 
 
 def score(goals: Score, team: int) -> str:

@@ -1,12 +1,12 @@
 """The player's choices that change how every page looks: colours, and whether names show."""
 
-import unicodedata
 from dataclasses import dataclass
 from typing import Literal
 
 from PySide6.QtGui import QColor
 
 from rlprob.match.events import MatchInfo
+from rlprob.names import shown_name
 
 from ..i18n import tr
 from ..theme import Colours, colours
@@ -31,17 +31,9 @@ class Look:
     def names(self, info: MatchInfo) -> list[str]:
         """What to call each seat."""
         if not self.hide_names:
-            return [one_line(player.name) for player in info.players]
+            return [shown_name(player.name) for player in info.players]
         teams = [player.team for player in info.players]
         return [f"{team_name(t)} {teams[: seat + 1].count(t)}" for seat, t in enumerate(teams)]
-
-
-def one_line(name: str) -> str:
-    """A name that cannot break its line, or turn the text around it right to left."""
-    name = " ".join(name.split())
-    if any(unicodedata.bidirectional(char) in ("R", "AL", "RLO", "RLE", "RLI") for char in name):
-        return f"\u2068{name}\u2069"
-    return name
 
 
 def team_name(team: int) -> str:

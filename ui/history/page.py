@@ -12,10 +12,11 @@ from rlprob.history.store import History
 from rlprob.history.summary import Account
 from rlprob.home import Home
 from rlprob.match.events import MODES
+from rlprob.names import shown_name
 
 from ..i18n import tr
 from ..widgets import Progress, label, row
-from .look import Look, one_line
+from .look import Look
 from .pane import Pane
 
 T = TypeVar("T")
@@ -94,12 +95,12 @@ def account_options(look: Look, accounts: Sequence[Account]) -> list[tuple[str, 
 
 def _told_apart(account: Account, accounts: Sequence[Account]) -> str:
     """An alt often has the main's name, so namesakes get their platform, or their id's end too."""
-    name = one_line(account.name)
+    name = shown_name(account.name)
     platform, _, rest = account.id.partition("|")
-    namesakes = [a.id for a in accounts if a is not account and one_line(a.name) == name]
+    namesakes = [a.id for a in accounts if a is not account and shown_name(a.name) == name]
     if any(other.startswith(f"{platform}|") for other in namesakes):
         platform += f" …{rest.partition('|')[0][-4:]}"
-    return f"{name} ({one_line(platform)})" if namesakes else name
+    return f"{name} ({shown_name(platform)})" if namesakes else name
 
 
 class Page(QWidget):

@@ -4,13 +4,17 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from rlprob.review.zones import HALF_LENGTH, HALF_WIDTH
+from rlprob.match.pitch import (
+    CORNER,
+    GOAL_HALF_WIDTH,
+    GOAL_LINE,
+    SIDE_WALL,
+    attack_sign,
+)
 
 from .chart import fill, pen
 from .look import Look, team_ink
 
-CORNER = 1152.0
-GOAL_HALF_WIDTH = 893.0
 GOAL_DEPTH = 520.0
 CENTRE_CIRCLE = 1000.0
 
@@ -29,19 +33,19 @@ class Pitch(QWidget):
         raise NotImplementedError
 
     def _scale(self) -> float:
-        length = 2 * (HALF_LENGTH + GOAL_DEPTH)
-        return min((self.width() - 8) / length, (self.height() - 28) / (2 * HALF_WIDTH))
+        length = 2 * (GOAL_LINE + GOAL_DEPTH)
+        return min((self.width() - 8) / length, (self.height() - 28) / (2 * SIDE_WALL))
 
     def at(self, x: float, y: float) -> QPointF:
         # The game's axes are left-handed: facing +Y, +X is on the left, which is up here.
-        scale = self._scale() * (1 - 2 * self.team)
+        scale = self._scale() * attack_sign(self.team)
         return QRectF(self.rect()).center() + QPointF(y * scale, -x * scale)
 
     def goal_of(self, team: int) -> QPointF:
-        return self.at(0, (HALF_LENGTH + GOAL_DEPTH / 2) * (2 * team - 1))
+        return self.at(0, (GOAL_LINE + GOAL_DEPTH / 2) * (2 * team - 1))
 
     def outline(self) -> QPolygonF:
-        wide, long = HALF_WIDTH, HALF_LENGTH
+        wide, long = SIDE_WALL, GOAL_LINE
         half = [(wide, long - CORNER), (wide - CORNER, long)]
         half += [(-x, y) for x, y in reversed(half)]
         return QPolygonF([self.at(side * x, side * y) for side in (1, -1) for x, y in half])
@@ -60,15 +64,15 @@ class Pitch(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for team, end in ((0, -1), (1, 1)):
-                mouth = self.at(GOAL_HALF_WIDTH, end * (HALF_LENGTH - 100))
-                back = self.at(-GOAL_HALF_WIDTH, end * (HALF_LENGTH + GOAL_DEPTH))
+                mouth = self.at(GOAL_HALF_WIDTH, end * (GOAL_LINE - 100))
+                back = self.at(-GOAL_HALF_WIDTH, end * (GOAL_LINE + GOAL_DEPTH))
                 fill(painter, QRectF(mouth, back).normalized(), look.ink(team_ink(team), 0.6), 3)
             painter.setPen(pen(look.colours.outline, 1.5))
             painter.setBrush(self.palette().window())
             painter.drawPolygon(self.outline())
             painter.setPen(pen(look.colours.border, 1.5))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawLine(self.at(-HALF_WIDTH, 0), self.at(HALF_WIDTH, 0))
+            painter.drawLine(self.at(-SIDE_WALL, 0), self.at(SIDE_WALL, 0))
             radius = CENTRE_CIRCLE * self._scale()
             painter.drawEllipse(self.at(0, 0), radius, radius)
             self.draw(painter)

@@ -7,8 +7,8 @@ from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from rlprob.career.report import Average, Report, Zone, build_report
+from rlprob.match.pitch import GOAL_LINE, SIDE_WALL
 from rlprob.review.types import LABEL_NAMES, LIMITS, PHASE_NAMES
-from rlprob.review.zones import HALF_LENGTH, HALF_WIDTH
 
 from ..i18n import tr
 from ..widgets import Card, label
@@ -39,9 +39,7 @@ class LossMap(Pitch):
     def _box(self, zone: Zone) -> QRectF:
         third, lane = divmod(zone.zone, 3)
         corners = [
-            self.at(
-                HALF_WIDTH * (1 - 2 * (lane + far) / 3), HALF_LENGTH * (2 * (third + far) / 3 - 1)
-            )
+            self.at(SIDE_WALL * (1 - 2 * (lane + far) / 3), GOAL_LINE * (2 * (third + far) / 3 - 1))
             for far in (0, 1)
         ]
         return QRectF(corners[0], corners[1]).normalized()

@@ -11,12 +11,12 @@ from rlprob.history.backup import BACKUP_SUFFIX, write_backup
 from rlprob.history.export import export_csv, export_json
 from rlprob.history.store import History
 from rlprob.home import Home
+from rlprob.names import shown_name
 from rlprob.text import Text
 
 from ..i18n import tr
 from ..widgets import Banner, Progress, Task, Tone, button, confirm, menu_button
 from . import dialogs, formats
-from .look import one_line
 
 if TYPE_CHECKING:
     from rlprob.engine.importing import ImportResult
@@ -184,7 +184,10 @@ class Transfers(QWidget):
         self.skipped.clear()
         self.skipped.setAccessibleName(tr("Skipped files"))
         self.skipped.addItems(
-            [tr("{name}: {reason}", name=one_line(s.name), reason=s.reason) for s in result.skipped]
+            [
+                tr("{name}: {reason}", name=shown_name(s.name), reason=s.reason)
+                for s in result.skipped
+            ]
         )
         line = self.fontMetrics().height() + 10
         self.skipped.setFixedHeight(line * min(len(result.skipped) + 1, 5))

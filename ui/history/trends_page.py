@@ -13,11 +13,12 @@ from rlprob.career.trends import (
     read_trends,
     win_rate,
 )
+from rlprob.names import shown_name
 
 from ..i18n import tr
 from ..widgets import Card, label
 from . import formats
-from .look import Ink, one_line, sign_ink
+from .look import Ink, sign_ink
 from .page import AccountPage, Context, days_ago, mode_chooser, period_chooser
 from .pane import column, notice
 from .parts import Bar, Cell, figure_card, side_by_side, table
@@ -54,7 +55,7 @@ class TrendsPage(AccountPage):
             for first, last in PLACES_IN_A_ROW
         ]
         mates = [
-            (tr("Teammate {number}", number=n) if self.look.hide_names else one_line(name), tally)
+            (tr("Teammate {number}", number=n) if self.look.hide_names else shown_name(name), tally)
             for n, (name, tally) in enumerate(trends.by_teammate, 1)
         ]
         teammates = self._breakdown(tr("With regular teammates"), mates)

@@ -4,8 +4,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rlprob.forecast.types import Forecast, Reason
-from rlprob.forecast.why import factor_text
+from rlprob.forecast.why import LABELS, factor_text
 from rlprob.match.events import Ended, Score
+from rlprob.names import shown_name
 from rlprob.pipeline.snapshot import LobbyRow, Snapshot
 from rlprob.settings import Settings
 
@@ -84,7 +85,7 @@ def _headline(
     snapshot: Snapshot, forecast: Forecast, settings: Settings, attention: Attention, expanded: bool
 ) -> Headline:
     team, spectating = forecast.team, "spectating" in forecast.labels
-    labels = [label for label in wording.LABELS if label in forecast.labels]
+    labels = [label for label in LABELS if label in forecast.labels]
     uneven = bool(labels) and labels[0] in ("short_handed", "opponents_short_handed")
     stoppage = snapshot.phase != "live"
     low, high = _bounds(forecast, settings)
@@ -92,7 +93,7 @@ def _headline(
     pressure = 0 if settings.calm or stoppage or uneven or compact else attention.pressure
     note = ""
     if uneven or (labels and stoppage and not expanded):
-        note = tr(wording.LABELS[labels[0]])
+        note = tr(LABELS[labels[0]])
     elif expanded or settings.layout == "full":
         note = tr("Range {low}–{high}", low=low, high=high)
     elif pressure:
@@ -181,9 +182,7 @@ def _why(forecast: Forecast, settings: Settings) -> Why:
         title=tr("Why {percent}% ({low}–{high})", percent=win, low=low, high=high),
         detail=tr("points from 50"),
         reasons=tuple(rows) or ((tr("Nothing separates the teams"), 0),),
-        footnote=" · ".join(
-            tr(text) for label, text in wording.LABELS.items() if label in forecast.labels
-        ),
+        footnote=" · ".join(tr(text) for label, text in LABELS.items() if label in forecast.labels),
     )
 
 
@@ -197,7 +196,7 @@ def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roste
         rows = tuple(
             RosterRow(
                 team=team,
-                name=_stand_in(row) if settings.hide_names else wording.one_line(row.player.name),
+                name=_stand_in(row) if settings.hide_names else shown_name(row.player.name),
                 rank=wording.rank(row),
                 mmr="" if row.mmr is None else f"{row.mmr:.0f}",
                 facts=wording.facts(row),

@@ -1,23 +1,13 @@
 """Numbers and labels as the player reads them."""
 
-import unicodedata
 from collections.abc import Sequence
 
-from rlprob.forecast.types import Label
+from rlprob.names import shown_name
 from rlprob.pipeline.snapshot import LobbyRow, SessionSummary
-from rlprob.text import Text, say
+from rlprob.text import say
 
 from ..i18n import tr
 
-LABELS: dict[Label, Text] = {
-    "short_handed": say("Short-handed"),
-    "opponents_short_handed": say("Opponents short-handed"),
-    "late_join": say("Joined late"),
-    "spectating": say("Spectating"),
-    "assumes_standard_rules": say("Assumes standard rules"),
-    "unknown_players": say("Some players unknown"),
-    "no_lookups": say("No player look-ups"),
-}
 _RANKS = {
     "Unranked": say("No rank"),
     "Bronze": say("Bronze"),
@@ -29,7 +19,6 @@ _RANKS = {
     "Grand Champion": say("Grand Champion"),
     "Supersonic Legend": say("Supersonic Legend"),
 }
-_LONGEST_NAME = 64
 
 
 def percent(probability: float) -> int:
@@ -51,22 +40,12 @@ def round_to_total(points: Sequence[float], total: int) -> list[int]:
     return whole
 
 
-def one_line(name: str) -> str:
-    """Line breaks and direction overrides in a name would spill into its neighbours."""
-    kept = (
-        " " if unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") else letter
-        for letter in name[:_LONGEST_NAME]
-        if unicodedata.bidirectional(letter) not in ("LRO", "RLO", "LRE", "RLE", "PDF")
-    )
-    return "".join(kept).strip() or "?"
-
-
 def rank(row: LobbyRow) -> str:
     """Without the division: the MMR beside it says more, in less room."""
     if not row.rank:
         return ""
     name = row.rank.rstrip("I").rstrip()
-    return tr(_RANKS[name]) + row.rank[len(name) :] if name in _RANKS else one_line(row.rank)
+    return tr(_RANKS[name]) + row.rank[len(name) :] if name in _RANKS else shown_name(row.rank)
 
 
 def facts(row: LobbyRow) -> str:

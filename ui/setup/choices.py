@@ -4,6 +4,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from rlprob.errors import RlprobError
+from rlprob.languages import LANGUAGE_CODES, read_language
 
 from ..i18n import tr
 from ..system.autostart import set_autostart
@@ -12,9 +13,8 @@ from .controls import Controls, field
 
 
 def language_menu(controls: Controls) -> QComboBox:
-    menu = controls.menu(
-        "language", {"system": tr("System language"), "en": "English", "fr": "Français"}
-    )
+    names = {code: read_language(code).name for code in LANGUAGE_CODES}
+    menu = controls.menu("language", {"system": tr("System language"), **names})
     menu.setAccessibleName(tr("Language"))
     return menu
 

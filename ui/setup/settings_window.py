@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QGridLayout, QListWidget, QStackedWidget, QVBoxLay
 
 from rlprob.engine.engine import Engine
 from rlprob.forecast.score_clock import odds
+from rlprob.match.clock import clock_text
 from rlprob.match.events import MODES
 from rlprob.settings import Settings
-from rlprob.stream.server import page_url
+from rlprob.stream.page import page_url
 
 from ..i18n import language, tr
 from ..widgets import Banner, Card, button, label, restyle, row
@@ -161,7 +162,7 @@ def _lead_preview(controls: Controls) -> QWidget:
     grid.setContentsMargins(0, 0, 0, 0)
     cells = {}
     for column, clock in enumerate(PREVIEW_CLOCKS, 1):
-        left = tr("{clock} left", clock=f"{clock // 60}:{clock % 60:02}")
+        left = tr("{clock} left", clock=clock_text(clock))
         grid.addWidget(label(left, "muted", wrap=False), 0, column, Qt.AlignmentFlag.AlignRight)
     for line, mode in enumerate(MODES, 1):
         grid.addWidget(label(mode, "muted"), line, 0)

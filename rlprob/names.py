@@ -1,0 +1,21 @@
+"""Making text that players choose, such as their names, safe to show beside our own."""
+
+import re
+import unicodedata
+
+# Control characters, line and paragraph separators, and halves of surrogate pairs.
+_BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Without whatever would break its line, command a terminal or reverse the text after it."""
+    return _BREAKS.sub(" ", _DIRECTION_CONTROLS.sub("", text))
+
+
+def shown_name(name: str) -> str:
+    """A name for a window: never blank, and set apart if it reads from right to left."""
+    name = " ".join(one_line(name).split()) or "?"
+    if any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name):
+        return f"\u2068{name}\u2069"
+    return name
