@@ -1,7 +1,7 @@
-"""A child process that the game never feels, and that cannot outlive the app.
+"""The one way to start a child process: the game never feels it, and it cannot outlive the app.
 
-A suspended child cannot notice that its parent has died, so the system is asked to end it: by a
-job object on Windows and a death signal on Linux.
+A suspended or hung child cannot notice that its parent has died, so the system is asked to end it:
+by a job object on Windows and a death signal on Linux.
 """
 
 import contextlib
@@ -10,8 +10,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-import time
 from functools import cache, partial
 
 import psutil
@@ -23,9 +21,9 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Child:
-    """Runs a module, which gets this process's id as its argument."""
+    """Runs a module in Python, with pipes. On Linux it ends with the thread that started it."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, *arguments: str, stderr: int = subprocess.PIPE) -> None:
         flags, group, die_with_us = 0, None, None
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -35,10 +33,11 @@ class Child:
             # Before Python starts, as the child can be suspended before its first line.
             die_with_us = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", module, str(os.getpid())],
+            # -P: a stray file in the working folder must not stand in for a module.
+            [sys.executable, "-P", "-m", module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stderr=stderr,
             env=os.environ | _ONE_THREAD,
             creationflags=flags,
             process_group=group,
@@ -68,19 +67,6 @@ class Child:
             launched = process.children(recursive=True) if sys.platform == "win32" else []
             for member in (process, *launched):
                 getattr(member, action)()
-
-
-def become_background_child(parent_id: int) -> None:
-    """The first thing that the child does."""
-    threading.Thread(target=_exit_after, args=(parent_id,), daemon=True).start()
-
-
-def _exit_after(parent_id: int) -> None:
-    with contextlib.suppress(psutil.Error):
-        parent = psutil.Process(parent_id)
-        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(1)
-    os._exit(1)
 
 
 if sys.platform == "win32":

@@ -1,12 +1,16 @@
 """The performance rating of an account, always worked out afresh from its history."""
 
-from rlprob.career.digests import Progress, derive, digests_of
-from rlprob.history.store import History, MatchFilter
+from rlprob.career.digests import digests_of
+from rlprob.history.derived import Derived
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter
+from rlprob.history.transfer import Progress
 from rlprob.match.events import MODES, Mode
 from rlprob.rating.changes import rate_career
 from rlprob.rating.formulas import formula
 from rlprob.rating.performance import rated_match
 from rlprob.rating.types import ModeRating, RatedMatch
+from rlprob.review.digest import digest_version
 
 
 def rating_history(
@@ -17,12 +21,11 @@ def rating_history(
     rows = history.summaries(MatchFilter(account=account, ranked=True, own_play=True))
     ids = [row.id for row in reversed(rows) if row.won is not None]
     digests = digests_of(history, ids, progress)
-    matches = derive(
-        history,
-        "rating",
-        RatedMatch,
-        lambda record: rated_match(record, digests.get(record.info.id)),
-        ids,
-    ).values()
+
+    def rated(match_id: str) -> RatedMatch | None:
+        record = history.get(match_id)
+        return rated_match(record, digests.get(match_id)) if record else None
+
+    matches = Derived("rating", digest_version(), RatedMatch).of(history, ids, rated).values()
     careers = {mode: [match for match in matches if match.mode == mode] for mode in MODES}
     return {mode: rate_career(career, chosen) for mode, career in careers.items() if career}

@@ -6,8 +6,10 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from rlprob.career.digests import Progress, digests_of
-from rlprob.history.store import History, MatchFilter
+from rlprob.career.digests import digests_of
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter
+from rlprob.history.transfer import Progress
 from rlprob.match.events import MODES, Mode
 from rlprob.review.digest import Digest
 from rlprob.review.model import shipped_model

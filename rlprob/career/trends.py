@@ -3,15 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from statistics import NormalDist
 
 from msgspec import Struct
 
+from rlprob.forecast.prematch import Z_90
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.match.events import MODES, Mode
-
-Z_90 = NormalDist().inv_cdf(0.95)
 
 PARTS_OF_DAY = ((6, 12), (12, 18), (18, 22), (22, 6))  # hours on the player's own clock
 PLACES_IN_A_ROW = ((1, 2), (3, 5), (6, 9), (10, math.inf))

@@ -1,20 +1,21 @@
 """How the forecasts that a player was shown have fared. The unit of evidence is the match."""
 
-import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean, stdev
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
-from rlprob.career.trends import Z_90, Estimate, win_rate
+from rlprob.career.trends import Estimate, win_rate
 from rlprob.forecast import score_clock
+from rlprob.forecast.prematch import Z_90
+from rlprob.history.derived import Derived
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
+from rlprob.history.transfer import Progress
 from rlprob.match.events import REGULATION_SECONDS, Mode
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.story import CurveStory
@@ -26,7 +27,6 @@ LEAST_FOR_A_VERDICT = 20
 CHECKPOINTS = range(15, REGULATION_SECONDS, 30)  # seconds played
 BINS = 10
 
-_CACHE = ("trust", 1)
 _odds = lru_cache(maxsize=4096)(score_clock.odds)
 
 
@@ -74,12 +74,17 @@ def read_trust(
     history: History,
     account: str,
     mode: Mode | None = None,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress | None = None,
 ) -> Trust:
     """Over the latest matches played live: the forecasts of a saved replay were never shown."""
     rows = history.summaries(MatchFilter(account=account, mode=mode, own_play=True), MOST_MATCHES)
     counted = [row for row in rows if row.won is not None]
-    checkpoints = _read_checkpoints(history, [row.id for row in counted], progress)
+    checkpoints = Derived("trust", 1, list[_Checkpoint]).of(
+        history,
+        [row.id for row in counted],
+        lambda match_id: _checkpoints(record) if (record := history.get(match_id)) else None,
+        progress,
+    )
     prematch = [
         Judged(bool(row.won), [row.prematch], {"mmr_only": [row.mmr_only_win], "coin": [0.5]})
         for row in counted
@@ -134,22 +139,6 @@ def _judge_live(row: MatchSummary, points: Sequence[_Checkpoint]) -> Judged:
             "coin": [0.5],
         },
     )
-
-
-def _read_checkpoints(
-    history: History, match_ids: Sequence[str], progress: Callable[[int, int], None]
-) -> dict[str, list[_Checkpoint]]:
-    found = {}
-    for match_id, packed in history.cached_many(*_CACHE, match_ids).items():
-        with contextlib.suppress(msgspec.DecodeError):  # a damaged entry is worked out again
-            found[match_id] = msgspec.msgpack.decode(packed, type=list[_Checkpoint])
-    missing = [match_id for match_id in match_ids if match_id not in found]
-    for done, match_id in enumerate(missing, 1):
-        record = history.get(match_id)
-        found[match_id] = _checkpoints(record) if record else []
-        progress(done, len(missing))
-    history.cache_many(*_CACHE, {key: msgspec.msgpack.encode(found[key]) for key in missing})
-    return found
 
 
 def _checkpoints(record: MatchRecord) -> list[_Checkpoint]:

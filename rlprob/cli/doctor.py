@@ -7,6 +7,7 @@ import click
 from rlprob.cli.options import port_options
 from rlprob.engine.health import examine_app
 from rlprob.errors import RlprobError
+from rlprob.game.connection import Ports
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
 from rlprob.setup import doctor
@@ -23,7 +24,7 @@ def command(ini: Path | None, port: int | None, web_port: int | None) -> None:
     home = Home.default()
     settings_file = SettingsFile(home)
     named = bool(port or web_port)
-    ports = (port, web_port) if named else game_ports(ini)
+    ports = Ports(port, web_port) if named else game_ports(ini)
     connected = doctor.answering_port(ports) is not None
     findings = [
         *doctor.examine_game(find_games(), connected, ini),

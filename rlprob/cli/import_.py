@@ -57,7 +57,7 @@ def _learn(home: Home) -> None:
         accounts = [account.id for account in history.accounts()]
         stale = [(each, mode) for each in accounts for mode in stale_modes(home, history, each)]
     if stale:
-        with closing(Trainer(home, lambda: None, _warn)) as trainer:
+        with closing(Trainer(home, _warn)) as trainer:
             for account, mode in stale:
                 trainer.request(account, mode)
             trainer.finish()

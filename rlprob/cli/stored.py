@@ -11,9 +11,10 @@ only_account_option = click.option("--account", metavar="ID_OR_NAME", help="Only
 
 
 def open_history() -> History:
+    """The history, with whatever a run that was cut short left in the journal."""
     history = History(Home.default())
-    if history.problem:
-        click.echo(f"Warning: the latest matches are missing. {history.problem}", err=True)
+    if problem := history.try_storing_journal():
+        click.echo(f"Warning: the latest matches are missing. {problem}", err=True)
     return history
 
 

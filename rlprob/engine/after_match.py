@@ -34,7 +34,6 @@ class Keeper:
         self._ball_live = False
         self._trainer = Trainer(
             home,
-            lambda: None,
             lambda text: mailbox.post(lambda: display.notice("training", text)),
         )
 
@@ -65,7 +64,7 @@ class Keeper:
         def job(history: "History") -> bool:
             for record in held:
                 history.save(record)
-            return history.problem is None
+            return history.try_storing_journal() is None
 
         def then(stored: bool) -> None:
             if not stored:

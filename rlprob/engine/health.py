@@ -70,7 +70,7 @@ def _count_matches(home: Home) -> int:
                 pass  # only a writer finds out that it is locked
             if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise Damaged("failed SQLite's check")
-            return int(db.execute("SELECT count(*) FROM matches").fetchone()[0])
+            return db.table("matches").count
     finally:
         db.close()
 

@@ -59,7 +59,8 @@ class Archive:
             from rlprob.history.store import History
 
             with History(self._home) as history:
-                return [job(history)], history.problem
+                problem = history.try_storing_journal()
+                return [job(history)], problem
         except RlprobError as error:
             return [], error.text
         except Exception:

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rlprob.career.digests import Progress, digests_of
+from rlprob.career.digests import digests_of
 from rlprob.errors import RlprobError
 from rlprob.history.backup import import_backup, is_backup
 from rlprob.history.packing import Damaged
 from rlprob.history.store import History
+from rlprob.history.transfer import Progress
 from rlprob.history.validity import check_record
 from rlprob.home import Home
 from rlprob.match import events as ev
@@ -69,6 +70,7 @@ def import_paths(
     The local player is `account`, else a known account, else whoever recorded the replay.
     """
     with History(home) as history:
+        history.try_storing_journal()  # a match played live goes before its replay
         importer = _Importer(history, account)
         files = list(dict.fromkeys(importer.files_in(paths)))
         for done, path in enumerate(files):

@@ -10,7 +10,7 @@ from rlprob.career.lobby_rows import Met
 from rlprob.engine.history_thread import Archive
 from rlprob.engine.mailbox import Mailbox
 from rlprob.engine.publisher import Display
-from rlprob.forecast.prematch import Past
+from rlprob.forecast.factors_player import Past
 from rlprob.home import Home
 from rlprob.learning.live_store import load_live_model
 from rlprob.learning.prematch_store import load_prematch_model

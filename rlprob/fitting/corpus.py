@@ -1,20 +1,57 @@
 """Read the corpus of real matches as the events that the game would have given."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from rlprob.errors import RlprobError
+from rlprob.forecast.types import Prematch
 from rlprob.learning.examples import Example
 from rlprob.match import events as ev
+from rlprob.match.lobby import Lobby
+from rlprob.pipeline.record import MatchRecord
 
 _Team = Literal[0, 1]
 _Seconds = Annotated[float, Meta(ge=0, le=36_000)]
 COUNTDOWN_SECONDS = 4.0
+
+
+class CorpusMatch(Example, frozen=True, kw_only=True):
+    """A real match, for the live model as an `Example` and for the review as a `record`.
+
+    `mmrs` are by seat. The record holds none of them, so that they can check an estimate.
+    """
+
+    source: str
+    mmrs: tuple[float | None, ...]
+
+    @property
+    def fair(self) -> bool:
+        """Whether it has a result, and was not picked for it."""
+        return self.winner is not None
+
+    @property
+    def record(self) -> MatchRecord:
+        events, ended = self.events, self.events[-1]
+        assert isinstance(ended, ev.Ended)
+        goals = Counter(e.scorer for e in events if isinstance(e, ev.Goal))
+        saves = Counter(e.seat for e in events if isinstance(e, ev.Stat) and "save" in e.kind)
+        totals = (ev.Totals(goals=goals[p.seat], saves=saves[p.seat]) for p in self.info.players)
+        return MatchRecord(
+            info=self.info,
+            source="replay",
+            ended_at=0.0,
+            result=replace(ended, totals=tuple(totals)),
+            lobby=Lobby(started_at=0.0),
+            prematch=Prematch(0.5, (0.5, 0.5)),
+            events=events,
+        )
 
 
 class _Player(Struct):
@@ -57,7 +94,7 @@ class _Match(Struct):
     outcome_biased: bool = False
 
 
-def read_corpus(path: Path) -> list[Example]:
+def read_corpus(path: Path) -> list[CorpusMatch]:
     try:
         lines = path.read_bytes().splitlines()
     except OSError as error:
@@ -70,13 +107,13 @@ def read_corpus(path: Path) -> list[Example]:
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
             raise RlprobError(
                 f"Line {number} of {path} is not a corpus match ({error}). "
-                "Give a file like ../shared/data/matches.jsonl."
+                "Give the corpus's matches.jsonl."
             ) from error
     return examples
 
 
-def _example(match: _Match) -> Example:
-    """An early ending with no recorded winner is taken to go to the leader."""
+def _example(match: _Match) -> CorpusMatch:
+    """One match as events. An early ending with no recorded winner goes to the leader."""
     winner: int | None = match.winner
     if winner is None and match.final[0] != match.final[1]:
         winner = int(match.final[1] > match.final[0])
@@ -84,12 +121,13 @@ def _example(match: _Match) -> Example:
     ending: ev.Ending = "played" if match.complete else "forfeit"
     ended = ev.Ended(max(events[-1].t, match.end_t), match.final, winner, ending)
     known = [player.mmr for player in match.players if player.mmr]
-    return Example(
+    return CorpusMatch(
         id=match.id,
         events=(*events, ended),
         winner=None if match.outcome_biased else winner,
         level=sum(known) / len(known) if known else None,
         source=match.source,
+        mmrs=tuple(player.mmr or None for player in match.players),
     )
 
 

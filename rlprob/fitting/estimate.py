@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rlprob.learning.logistic import Array
 from rlprob.match.events import Mode
 from rlprob.review.model import EstimateModel
-
-Array = NDArray[np.float64]
 
 _RIDGE = 0.05  # on standardised traits; the player's and the lobby's are much alike
 _COVERAGE = 0.9

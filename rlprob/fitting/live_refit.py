@@ -1,4 +1,4 @@
-"""Refit the shipped live model: `python -m rlprob.fitting.live_refit MATCHES.jsonl`."""
+"""Refit the shipped live model: `python -m rlprob.learning.live_refit MATCHES.jsonl`."""
 
 import random
 import zlib

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from rlprob.errors import RlprobError
+from rlprob.fitting.corpus import CorpusMatch
 from rlprob.fitting.estimate import Check, Rated, check_estimates, fit_estimate
-from rlprob.fitting.review_corpus import CorpusMatch
+from rlprob.learning.logistic import fit_logistic
 from rlprob.match.events import MODES
 from rlprob.review import accuracy
 from rlprob.review.estimate import style
@@ -22,6 +23,7 @@ from rlprob.review.zones import ZONE_NAMES, zone_of
 _BEST_QUANTILE = 0.9
 _DECAYS = (accuracy.LICHESS_DECAY, 0.06, 0.08, 0.1, 0.12)
 _WANTED_SPAN = 18.0  # from the 5th to the 95th percentile; 15 is the least that tells players apart
+_ANY_SLOPE = 100.0  # a prior too wide to have a say
 _LEAST_MATCHES, _LEAST_SOURCES = 20, 3
 
 
@@ -45,15 +47,13 @@ def fit_review(corpus: Sequence[CorpusMatch]) -> Fit:
     """The decay is Lichess's, or else the least that keeps the scores from bunching."""
     played = [(match, follow(match.record)) for match in corpus]
     rated = [
-        Rated(match.source, match.record.info.mode, traits, mmr)
+        Rated(match.source, match.info.mode, traits, mmr)
         for match, timeline in played
         for seat, mmr in enumerate(match.mmrs)
         if mmr and (traits := style(timeline.moves, seat))
     ]
     fair = {
-        mode: [
-            (m, timeline.moves) for m, timeline in played if m.fair and m.record.info.mode == mode
-        ]
+        mode: [(m, timeline.moves) for m, timeline in played if m.fair and m.info.mode == mode]
         for mode in MODES
     }
     sources = {row.source for row in rated}
@@ -105,11 +105,8 @@ def _slope(matches: Sequence[tuple[CorpusMatch, list[Move]]]) -> float:
         for move in moves
     ]
     leads, won = np.array(rows, float).T
-    slope = 0.0
-    for _ in range(25):  # Newton's method
-        chance = 1 / (1 + np.exp(-slope * leads))
-        slope += float(leads @ (won - chance) / (leads**2 @ (chance * (1 - chance))))
-    return round(slope, 3)
+    (slope,), _ = fit_logistic(leads[:, None], won, np.zeros(1), np.eye(1) * _ANY_SLOPE)
+    return round(float(slope), 3)
 
 
 def measure(corpus: Sequence[CorpusMatch], reviews: Sequence[Review]) -> Measures:

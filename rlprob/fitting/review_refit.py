@@ -1,6 +1,6 @@
 """Refit models/review.json and the latest formula in models/rating.json, and print the measures.
 
-python -m rlprob.fitting.review_refit ../shared/data/matches.jsonl models
+python -m rlprob.rating.refit MATCHES.jsonl models
 """
 
 from pathlib import Path
@@ -10,9 +10,9 @@ import msgspec
 
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
+from rlprob.fitting.corpus import read_corpus
 from rlprob.fitting.rating import every_seat, fit_formula, mean_modifier
 from rlprob.fitting.review import Measures, fit_review, measure
-from rlprob.fitting.review_corpus import corpus_matches
 from rlprob.rating.formulas import formulas
 
 
@@ -22,7 +22,7 @@ from rlprob.rating.formulas import formulas
 def main(corpus_path: Path, folder: Path) -> None:
     """Fit the review and the rating to CORPUS, and write their files into FOLDER."""
     try:
-        corpus = corpus_matches(corpus_path)
+        corpus = read_corpus(corpus_path)
         fit = fit_review(corpus)
     except RlprobError as error:
         raise click.ClickException(str(error)) from error

@@ -12,8 +12,6 @@ from rlprob.forecast.types import Label, Pair, Prematch, Reason
 from rlprob.match.events import MatchInfo
 from rlprob.match.lobby import Lobby
 
-__all__ = ["PRIOR", "Past", "PrematchModel", "Variant", "forecast_prematch"]
-
 Variant = Literal["mmr", "mmr+bias", "full"]
 
 # Simplest first. A variant uses this many of the leading `COLUMNS`.
@@ -24,7 +22,7 @@ VARIANT_COLUMNS: dict[Variant, int] = {"mmr": 1, "mmr+bias": 2, "full": len(COLU
 MMR_SLOPE = 0.0072
 MMR_SLOPE_DEVIATION = 0.003
 
-_Z90 = NormalDist().inv_cdf(0.95)
+Z_90 = NormalDist().inv_cdf(0.95)
 # 1% to 99%: players also leave, lag and lend their accounts.
 _LARGEST_LOG_ODDS = math.log(99)
 
@@ -84,7 +82,7 @@ def predict(model: PrematchModel, factors: Factors) -> tuple[float, Pair]:
     )
     variance = max(0.0, variance)
     variance += (model.mean[0] ** 2 + model.covariance[0][0]) * factors.gap_variance
-    margin = min(_Z90 * math.sqrt(variance), _LARGEST_LOG_ODDS)
+    margin = min(Z_90 * math.sqrt(variance), _LARGEST_LOG_ODDS)
     return _chance(log_odds), (_chance(log_odds - margin), _chance(log_odds + margin))
 
 

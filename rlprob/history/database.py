@@ -35,16 +35,11 @@ def open_database(home: Home) -> Database:
 
 @contextlib.contextmanager
 def transaction(db: Database) -> Iterator[None]:
-    if db.conn.in_transaction:
+    """Make several changes as one, holding the write lock from the start."""
+    with db.atomic():
+        # It changes nothing, but waits for the lock. A write that follows a read cannot wait.
+        db.execute("PRAGMA incremental_vacuum")
         yield
-        return
-    db.conn.execute("BEGIN IMMEDIATE")
-    try:
-        yield
-        db.conn.commit()
-    except BaseException:
-        db.conn.rollback()
-        raise
 
 
 @contextlib.contextmanager
@@ -69,7 +64,7 @@ def _open(home: Home, options: str) -> Database:
         db = Database(connection, execute_plugins=False)
         version = _version(db, home)
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
-            connection.execute(f"PRAGMA {pragma}")
+            db.execute(f"PRAGMA {pragma}")
         if version < len(schema.MIGRATIONS):
             _migrate(db, home)
     except BaseException:
@@ -102,7 +97,7 @@ def _version(db: Database, home: Home) -> int:
 
 
 def _migrate(db: Database, home: Home) -> None:
-    _let_readers_and_a_writer_share(db)
+    _enable_wal(db)
     while True:
         with transaction(db):
             version = _version(db, home)  # again under the lock: another process may be ahead
@@ -111,15 +106,15 @@ def _migrate(db: Database, home: Home) -> None:
             if version:
                 _back_up(home, version)
             schema.MIGRATIONS[version](db)
-            db.conn.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
-            db.conn.execute(f"PRAGMA user_version = {version + 1}")
+            db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {version + 1}")
 
 
-def _let_readers_and_a_writer_share(db: Database) -> None:
+def _enable_wal(db: Database) -> None:
     deadline = time.monotonic() + LOCK_SECONDS
     while True:
         try:
-            db.conn.execute("PRAGMA journal_mode = WAL")
+            db.enable_wal()
             return
         except sqlite3.OperationalError as error:
             # This pragma does not wait for a lock, and at first launch several threads arrive.

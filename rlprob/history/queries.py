@@ -151,9 +151,6 @@ class HistoryReader:
         found = self._rows(query, [account, mode])
         return str(found[0][0]) if found else ""
 
-    def cached(self, kind: str, version: int | str, match_id: str) -> bytes | None:
-        return self.cached_many(kind, version, [match_id]).get(match_id)
-
     def cached_many(
         self, kind: str, version: int | str, match_ids: Iterable[str]
     ) -> dict[str, bytes]:

@@ -42,11 +42,15 @@ def match_row(record: MatchRecord, summary: MatchSummary) -> dict[str, object]:
     }
 
 
-def meeting_rows(info: MatchInfo, won: bool | None) -> list[tuple[str, str, str, bool, bool]]:
+def meeting_rows(info: MatchInfo, won: bool | None) -> list[dict[str, object]]:
     if won is None or not info.account:
         return []
     others = {p.id: p for p in info.players if p.id and p.id != info.account and not p.bot}
-    return [(p.id, p.name, info.account, p.team == info.team, won) for p in others.values()]
+    own = {"account": info.account, "won": won}
+    return [
+        own | {"player": p.id, "name": p.name, "teammate": p.team == info.team}
+        for p in others.values()
+    ]
 
 
 def summaries_from(rows: list[tuple[object, ...]]) -> list[MatchSummary]:

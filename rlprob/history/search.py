@@ -1,7 +1,8 @@
 """Finding a stored match or account from what the player typed."""
 
 from rlprob.errors import RlprobError
-from rlprob.history.store import History, MatchFilter
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter
 from rlprob.pipeline.record import MatchRecord
 
 _MOST_LISTED = 5

@@ -11,30 +11,22 @@ from rlprob.history.database import explained, transaction
 from rlprob.history.journal import Journal, cut_off, is_decided, is_recent
 from rlprob.history.packing import Damaged
 from rlprob.history.queries import HistoryReader
-from rlprob.history.summary import MatchFilter, MatchSummary, summarise
+from rlprob.history.summary import MatchSummary, summarise
 from rlprob.history.validity import check_record
 from rlprob.home import Home
 from rlprob.pipeline.record import MatchRecord
 from rlprob.text import Text, say
 
-__all__ = ["History", "MatchFilter", "MatchSummary"]
-
 
 class History(HistoryReader):
-    """One for each thread. Every fault is an `RlprobError`.
+    """The stored matches, to read and to change. Each thread opens its own.
 
-    Opening stores the journal's matches. If they cannot be written the history can still be read,
-    and `problem` says why some are missing.
+    Every fault is an `RlprobError`. The journal's matches are missing until `store_journal`.
     """
 
     def __init__(self, home: Home) -> None:
         super().__init__(home)
         self._journal = Journal(home)
-        self.problem: Text | None = None
-        try:
-            self.absorb_journal()
-        except RlprobError as error:
-            self.problem = error.text
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +52,7 @@ class History(HistoryReader):
                 say("A match was not saved, as its data makes no sense ({why}).", why=str(error))
             ) from error
 
-    def absorb_journal(self, now: float | None = None) -> int:
+    def store_journal(self, now: float | None = None) -> int:
         """Store the journal's finished matches, and stale unfinished ones as `void`. How many?"""
         now = time.time() if now is None else now
         stored = 0
@@ -82,8 +74,15 @@ class History(HistoryReader):
             if spent:
                 self._journal.remove(spent)
         self._journal.sweep_drafts(now)
-        self.problem = None
         return stored
+
+    def try_storing_journal(self) -> Text | None:
+        """Store the journal's matches if that can be done, and else say why some are missing."""
+        try:
+            self.store_journal()
+        except RlprobError as error:
+            return error.text
+        return None
 
     def delete(self, match_ids: Iterable[str]) -> int:
         """Remove matches and all that was derived from them. How many were there?"""
@@ -98,16 +97,8 @@ class History(HistoryReader):
             self._journal.forget(match_id)
         return removed
 
-    def cache(self, kind: str, version: int | str, match_id: str, data: bytes) -> None:
-        self.cache_many(kind, version, {match_id: data})
-
     def cache_many(self, kind: str, version: int | str, data: Mapping[str, bytes]) -> None:
-        """Keep derived data by match id, in place of any other version of that kind.
-
-        It can always be derived again, so a history that cannot be written just skips it.
-        """
-        if not data:
-            return
+        """Keep derived data in place of other versions, unless nothing can be written."""
         with contextlib.suppress(RlprobError), self.writing():
             self._db.conn.executemany(
                 "REPLACE INTO derived SELECT seq, ?, ?, ? FROM matches WHERE id = ?",
@@ -125,17 +116,16 @@ class History(HistoryReader):
         with self.writing():
             if not self._wants(summary, unless_deleted):  # again, now that no one else can write
                 return False
-            db = self._db
-            earlier = db.execute("SELECT seq FROM matches WHERE id = ?", [summary.id]).fetchone()
-            db.execute("DELETE FROM matches WHERE id = ?", [summary.id])
-            row["seq"] = earlier[0] if earlier else None
-            seq = db.execute(
-                f"INSERT INTO matches ({', '.join(row)}) VALUES (:{', :'.join(row)})", row
-            ).lastrowid
-            db.execute("INSERT INTO lobbies VALUES (?, ?)", [seq, heading])
-            db.execute("INSERT INTO plays VALUES (?, ?)", [seq, play])
-            for meeting in rows.meeting_rows(record.info, summary.won):
-                db.execute("INSERT INTO meetings VALUES (?, ?, ?, ?, ?, ?)", [seq, *meeting])
+            table = self._db.table
+            # A better copy keeps its place among matches that began at the same instant.
+            place = next(table("matches").rows_where("id = ?", [summary.id], select="seq"), {})
+            table("matches").delete_where("id = ?", [summary.id])
+            seq = table("matches").insert(place | row).last_rowid
+            table("lobbies").insert({"seq": seq, "packed": heading})
+            table("plays").insert({"seq": seq, "packed": play})
+            table("meetings").insert_all(
+                {"seq": seq} | meeting for meeting in rows.meeting_rows(record.info, summary.won)
+            )
         return True
 
     def _wants(self, new: MatchSummary, unless_deleted: bool) -> bool:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from rlprob.forecast.prematch import VARIANT_COLUMNS, Variant
-from rlprob.learning.laplace import Array, log_losses, posterior
+from rlprob.learning.laplace import posterior
+from rlprob.learning.logistic import Array, log_losses
 from rlprob.learning.prematch_store import CLEAR_GAIN, FEWEST_TO_CHOOSE, FIRST_TESTED, VariantScore
 
 
@@ -40,8 +41,8 @@ def choose(scores: Sequence[VariantScore], matches: int) -> Variant:
 
 
 def _summed_loss(x: Array, won: Array) -> float:
-    total, weights = 0.0, None
+    total = 0.0
     for start, end in folds(len(won)):
-        weights, _ = posterior(x[:start], won[:start], weights)
+        weights, _ = posterior(x[:start], won[:start])
         total += float(log_losses(x[start:end] @ weights, won[start:end]).sum())
     return total

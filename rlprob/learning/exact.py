@@ -8,7 +8,8 @@ import numpy as np
 
 from rlprob.errors import RlprobError
 from rlprob.forecast.prematch import VARIANT_COLUMNS, PrematchModel, Variant
-from rlprob.learning.laplace import Array, as_model, prior, usual_values
+from rlprob.learning.laplace import as_model, prior, usual_values
+from rlprob.learning.logistic import Array
 
 CHAINS = 4
 DRAWS = 4000

@@ -16,7 +16,6 @@ class Example(Struct, frozen=True):
     winner: int | None
     level: float | None = None
     prematch: float = 0.5  # blue's
-    source: str = ""
 
     @property
     def info(self) -> ev.MatchInfo:

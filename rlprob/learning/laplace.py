@@ -1,9 +1,6 @@
 """The pre-match model's prior, and its posterior by Laplace's approximation."""
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import cho_factor, cho_solve
-from scipy.special import expit
 
 from rlprob.forecast.factors import COLUMNS
 from rlprob.forecast.prematch import (
@@ -13,8 +10,7 @@ from rlprob.forecast.prematch import (
     PrematchModel,
     Variant,
 )
-
-Array = NDArray[np.float64]
+from rlprob.learning.logistic import Array, fit_logistic
 
 BIAS_DEVIATION = 0.25
 FACTOR_DEVIATION = 0.1  # log-odds for one deviation of the factor
@@ -24,7 +20,6 @@ BEST_PLAYER_LEAN = 0.03
 # A column's size starts at 1, with the weight of this many matches.
 _SIZE_WEIGHT = 2
 _SMALLEST_SIZE = 0.3
-_MOST_STEPS = 100
 
 
 def usual_values(x: Array) -> Array:
@@ -55,30 +50,9 @@ def prior(x: Array) -> tuple[Array, Array]:
     return uncentre @ mean, uncentre * deviation
 
 
-def posterior(x: Array, won: Array, start: Array | None = None) -> tuple[Array, Array]:
-    """The most probable coefficients, by Newton's method, and the covariance about them."""
-    centre, spread = prior(x)
-    whiten = np.linalg.inv(spread)
-    precision = whiten.T @ whiten
-
-    def cost(weights: Array) -> float:
-        z = whiten @ (weights - centre)
-        return float(log_losses(x @ weights, won).sum() + z @ z / 2)
-
-    weights = centre if start is None else start
-    for _ in range(_MOST_STEPS):
-        chance = expit(x @ weights)
-        slope = x.T @ (chance - won) + precision @ (weights - centre)
-        curvature = cho_factor((x.T * (chance * (1 - chance))) @ x + precision)
-        step = cho_solve(curvature, slope)
-        if step @ slope < 1e-9:
-            break
-        # A whole step can overshoot when the gaps are huge and the results defy them.
-        before = cost(weights)
-        while cost(weights - step) > before and step @ slope > 1e-9:
-            step = step / 2
-        weights = weights - step
-    return weights, cho_solve(curvature, np.eye(len(weights)))
+def posterior(x: Array, won: Array) -> tuple[Array, Array]:
+    """The most probable coefficients, and the covariance about them."""
+    return fit_logistic(x, won, *prior(x))
 
 
 def fit(variant: Variant, x: Array, won: Array) -> PrematchModel:
@@ -92,7 +66,3 @@ def as_model(variant: Variant, mean: Array, covariance: Array, usual: Array) -> 
     return PrematchModel(
         variant, tuple(mean.tolist()), rows, tuple(usual.tolist()) if usual.any() else ()
     )
-
-
-def log_losses(log_odds: Array, won: Array) -> Array:
-    return np.logaddexp(0, np.where(won > 0, -log_odds, log_odds))

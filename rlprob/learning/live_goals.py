@@ -12,6 +12,7 @@ from rlprob.forecast.refine import LULL_SECONDS, NO_STATS, Refinement
 from rlprob.forecast.touch_features import relative_level
 from rlprob.forecast.types import Prematch
 from rlprob.learning.examples import Example
+from rlprob.learning.logistic import fit_logistic
 from rlprob.match import events as ev
 
 # The stats predict goals, but so faintly that at full weight their gain on the result is lost in
@@ -77,14 +78,9 @@ def adapt_refinement(prior: Refinement | None, logs: Sequence[GoalLog]) -> Refin
         rounds = [(log.blue_edge, *each) for log in logs if log.mode == mode for each in log.rounds]
         edge, blue = (np.array([each[n] for each in rounds], float) for n in (0, 2))
         stats = np.array([each[1] for each in rounds]).reshape(-1, len(NO_STATS))
-        fitted = centre.copy()
-        for _ in range(8):
-            chance = 1 / (1 + np.exp(-edge - stats @ fitted))
-            precision = (stats.T * chance * (1 - chance)) @ stats + np.diag(spread**-2)
-            slope = stats.T @ (blue - chance) - (fitted - centre) / spread**2
-            fitted += np.linalg.solve(precision, slope)
+        fitted, covariance = fit_logistic(stats, blue, centre, np.diag(spread), edge)
         weights[mode] = tuple(fitted.tolist())
-        errors[mode] = tuple(np.sqrt(np.diag(np.linalg.inv(precision))).tolist())
+        errors[mode] = tuple(np.sqrt(np.diag(covariance)).tolist())
     return Refinement(weights, errors, TRUST)
 
 

@@ -27,12 +27,13 @@ _log = logging.getLogger(__name__)
 
 
 class Trainer:
-    """Thread-safe; only `finish` and `close` wait. The callbacks come from its own thread."""
+    """Runs training in a child process. Any thread may call it; only `finish` and `close` wait.
 
-    def __init__(
-        self, home: Home, on_done: Callable[[], None], on_notice: Callable[[Text | None], None]
-    ) -> None:
-        self._home, self._on_done, self._on_notice = home, on_done, on_notice
+    After each run, `on_notice` is told from the trainer's own thread what failed, or `None`.
+    """
+
+    def __init__(self, home: Home, on_notice: Callable[[Text | None], None]) -> None:
+        self._home, self._on_notice = home, on_notice
         self._changed = threading.Condition()
         self._wanted: set[tuple[str, Mode]] = set()
         self._failed: set[tuple[str, Mode]] = set()
@@ -80,8 +81,6 @@ class Trainer:
                 continue
             try:
                 self._on_notice(problem)
-                if problem is None:
-                    self._on_done()
             except Exception:  # or `finish` would wait for ever
                 _log.exception("The trainer's listener failed")
 

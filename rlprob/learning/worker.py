@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from rlprob.child import become_background_child
 from rlprob.errors import RlprobError
 from rlprob.home import Home
 from rlprob.match.events import Mode
@@ -42,7 +41,6 @@ def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
 
 
 def main() -> None:
-    become_background_child(parent_id=int(sys.argv[1]))
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     outcome = Answer()
     try:

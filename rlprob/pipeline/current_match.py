@@ -6,9 +6,10 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from rlprob.forecast.factors_player import Past
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.live_model import LiveModel
-from rlprob.forecast.prematch import Past, PrematchModel, forecast_prematch
+from rlprob.forecast.prematch import PrematchModel, forecast_prematch
 from rlprob.forecast.types import CurvePoint, Forecast, Prematch
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby, PlayerStats

@@ -1,12 +1,11 @@
 """The handle on the process that drives the browser.
 
 Playwright runs in a child, so that its import, its memory and its hangs stay out of the app. The
-two speak JSON lines, and the child ends when its input does: also when the app is killed.
+two speak JSON lines, and the child ends when its input does.
 """
 
 import contextlib
 import subprocess
-import sys
 import threading
 from collections.abc import Callable, Sequence
 
@@ -14,10 +13,12 @@ import msgspec
 import psutil
 from msgspec import Struct
 
+from rlprob.child import Child
 from rlprob.players.replies import Reply
 
 TABS = 3
 CLOSE_SECONDS = 5.0
+_DRIVER = "rlprob.players.browser_process"
 
 
 class Fetch(Struct, frozen=True):
@@ -48,20 +49,7 @@ class Browser:
     def __init__(
         self, host: str, programs: Sequence[str], on_report: Callable[["Browser", Report], None]
     ) -> None:
-        command = [sys.executable, "-P", "-m", "rlprob.players.browser_process", host, *programs]
-        flags, group = 0, None
-        if sys.platform == "win32":
-            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
-        else:
-            group = 0  # Ctrl+C is for the app, which then closes the browser in order
-        self._child = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            creationflags=flags,
-            process_group=group,
-        )
+        self._child = Child(_DRIVER, host, *programs, stderr=subprocess.DEVNULL).process
         self._on_report = on_report
         self._family: set[psutil.Process] = set()
         threading.Thread(target=self._listen, name="browser-reports", daemon=True).start()

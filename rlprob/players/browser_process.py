@@ -17,10 +17,10 @@ import msgspec
 import psutil
 from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
 
+from rlprob.child import NICENESS
 from rlprob.players.browser import CLOSE_SECONDS, TABS, Fetch, Fetched, Report, Started, Stopped
 from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
-NICENESS = 10
 _HEADERS = ("retry-after", "date", "cf-mitigated")
 # This list replaces Playwright's own. A browser ignores the names that it does not know.
 _UNWANTED_FEATURES = (
@@ -174,7 +174,6 @@ def _end() -> None:
 
 
 def main() -> None:
-    _lower_priority()
     try:
         asyncio.run(_serve(sys.argv[1], sys.argv[2:]))
     except Exception as error:

@@ -123,7 +123,3 @@ def _estimated_gap(message: Message) -> float:
     if isinstance(message.data, ClockUpdated):
         return 0.9
     return 4.0 if message.event == "RoundStarted" else 0.001
-
-
-def read_recording(path: Path) -> list[Message]:
-    return [item for item in Recording(path) if isinstance(item, Message)]

@@ -1,13 +1,11 @@
 """Reading a `.replay` file through a child process, so that no file can crash or hang the app."""
 
-import os
 import subprocess
-import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
+from rlprob.child import Child
 from rlprob.errors import RlprobError
 from rlprob.recordings.replay_types import Refusal, Replay
 from rlprob.text import say
@@ -15,8 +13,7 @@ from rlprob.text import say
 LARGEST_MB = 20  # the game itself stops recording at 10
 DEADLINE_SECONDS = 120.0
 
-# -P: a stray file in the working folder must not stand in for a module.
-_PARSER = (sys.executable, "-P", "-m", "rlprob.recordings.replay_parser")
+PARSER = "rlprob.recordings.replay_parser"
 _SIGNATURE, _SIGNATURE_WITHIN = b"TAGame.Replay_", 64
 
 DAMAGED = say("The file is damaged, or comes from a newer game than this rlprob can read.")
@@ -27,34 +24,29 @@ def looks_like_replay(path: Path) -> bool:
         return _SIGNATURE in file.read(_SIGNATURE_WITHIN)
 
 
-def read_replay(
-    path: Path, *, parser: Sequence[str] = _PARSER, deadline: float = DEADLINE_SECONDS
-) -> Replay:
-    """Raises `RlprobError` with the reason, or `OSError` if the file cannot be read."""
+def read_replay(path: Path) -> Replay:
+    """Parse a replay. Raises `RlprobError` with the reason, or `OSError` if it cannot be read."""
     if not looks_like_replay(path):
         raise RlprobError(say("The file is damaged, or is not a Rocket League replay."))
     if path.stat().st_size > LARGEST_MB * 2**20:
         raise RlprobError(say("The file is over {size} MB, which no replay is.", size=LARGEST_MB))
+    content, child = path.read_bytes(), Child(PARSER)
     try:
-        child = subprocess.run(
-            parser,
-            input=path.read_bytes(),
-            capture_output=True,
-            timeout=deadline,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        answer, _ = child.process.communicate(content, DEADLINE_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise RlprobError(
             say(
                 "Reading it took over {seconds:.0f} s. Try again when the PC is idle.",
-                seconds=deadline,
+                seconds=DEADLINE_SECONDS,
             )
         ) from error
-    if child.returncode != 0:
+    finally:
+        with child.process:
+            child.kill()
+    if child.process.returncode != 0:
         raise RlprobError(say("The replay parser crashed: the file is damaged, or memory ran out."))
     try:
-        outcome: Replay | Refusal = msgspec.json.decode(child.stdout, type=Replay | Refusal)
+        outcome: Replay | Refusal = msgspec.json.decode(answer, type=Replay | Refusal)
     except msgspec.DecodeError as error:
         raise RlprobError(DAMAGED) from error
     if isinstance(outcome, Replay):

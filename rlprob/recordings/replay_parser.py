@@ -11,7 +11,6 @@ from datetime import datetime
 
 import msgspec
 import numpy as np
-import psutil
 import subtr_actor
 
 from rlprob.recordings import replay_types as rt
@@ -154,8 +153,6 @@ def _other_mode(archetypes: set[str]) -> str | None:
 
 def main() -> None:
     gc.disable()  # millions of small objects, none of them garbage
-    with contextlib.suppress(psutil.Error):  # the game may be running
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     sys.stdout.buffer.write(msgspec.json.encode(parse(sys.stdin.buffer.read())))
     sys.stdout.flush()
 

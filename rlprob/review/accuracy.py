@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-LICHESS_SLOPE = 0.00368208  # log-odds a centipawn
 LICHESS_DECAY = 0.04354  # a point of Win% lost
 _SCALE, _OFFSET = 103.1668, 3.1669
 
@@ -20,13 +19,11 @@ _WINDOW = 3  # touches on each side
 _HARMONIC_FLOOR = 10.0
 
 
-def win_percent(edge: float, slope: float = LICHESS_SLOPE) -> float:
-    """50 + 50 × (2 / (1 + exp(-slope × edge)) - 1)."""
-    return 50 + 50 * math.tanh(slope * edge / 2)
-
-
 def evaluation(win: float, slope: float) -> float:
-    """The edge that `win_percent` turns into `win`; a decided match is held at 99.9%."""
+    """The edge that Lichess's curve turns into `win`; a decided match is held at 99.9%.
+
+    That curve is 50 + 50 × (2 / (1 + exp(-slope × edge)) - 1).
+    """
     win = min(max(win, 0.1), 99.9)
     return math.log(win / (100 - win)) / slope
 

@@ -33,11 +33,11 @@ class Digest(Struct, frozen=True, kw_only=True):
 
 
 def digest_of(record: MatchRecord) -> Digest | None:
-    """`None` when the local player was not playing."""
     return digest_review(review_match(record), record.lobby.started_at)
 
 
 def digest_review(review: Review, started_at: float) -> Digest | None:
+    """The local player's digest; `None` if they were not playing."""
     own = review.own
     if own is None:
         return None

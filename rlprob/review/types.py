@@ -5,7 +5,6 @@ from typing import Literal
 from msgspec import Struct
 
 from rlprob.match.events import Mode, Score
-from rlprob.review.accuracy import evaluation
 from rlprob.text import Text, say
 
 TouchLabel = Literal[
@@ -154,6 +153,3 @@ class Review(Struct, frozen=True, kw_only=True):
     @property
     def own(self) -> PlayerReview | None:
         return next((player for player in self.players if player.local), None)
-
-    def edge_in_goals(self, win: float) -> float:
-        return evaluation(win, self.slope)

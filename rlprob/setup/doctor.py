@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Literal
 
 from rlprob.errors import RlprobError
+from rlprob.game.connection import Ports
 from rlprob.setup.ini import RATE, is_fullscreen, read_stats_api
 from rlprob.setup.install import Game, game_inis
 from rlprob.text import Text, say
 
 Check = Literal["game", "ini", "socket", "fullscreen", "settings", "history", "browser", "running"]
 Level = Literal["ok", "note", "problem"]
-Ports = tuple[int | None, int | None]
 
 LOWEST_GOOD_RATE = 5
 CONNECT_SECONDS = 3.0

@@ -13,6 +13,7 @@ import platformdirs
 
 from rlprob.errors import RlprobError
 from rlprob.files import write_json
+from rlprob.game.connection import Ports
 from rlprob.home import Home
 from rlprob.setup.ini import DEFAULT_PORT, DEFAULT_WEB_PORT, read_stats_api
 from rlprob.text import say
@@ -124,15 +125,15 @@ def game_inis(games: list[Game]) -> list[Path]:
     return list(dict.fromkeys(ini for game in games if (ini := game.ini)))
 
 
-def game_ports(ini: Path | None = None) -> tuple[int | None, int | None]:
-    """(TCP, WebSocket) from the ini, else the defaults; `None` for one that is turned off."""
+def game_ports(ini: Path | None = None) -> Ports:
+    """The ports in the ini, else the defaults; `None` for one that is turned off."""
     for path in [ini] if ini else game_inis(find_games()):
         try:
             api = read_stats_api(path)
         except RlprobError:
             continue
-        return api.port or None, api.web_port or None
-    return DEFAULT_PORT, DEFAULT_WEB_PORT
+        return Ports(api.port or None, api.web_port or None)
+    return Ports(DEFAULT_PORT, DEFAULT_WEB_PORT)
 
 
 def replay_folder() -> Path | None:

@@ -92,8 +92,3 @@ class Career:
 def record_of(lobby: Lobby, sent: list[Sent]) -> MatchRecord:
     messages = messages_of(sent)
     return records_from(messages, started_at=lobby.started_at, source="live", lobby=lobby)[0]
-
-
-def simulate_records(count: int, seed: int = 0, until: float | None = None) -> list[MatchRecord]:
-    past = Career(seed).past(count, time.time() if until is None else until)
-    return [record_of(*match) for match in past]

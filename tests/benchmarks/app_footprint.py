@@ -23,11 +23,11 @@ from rlprob.game.connection import CLOSED_AFTER_SECONDS
 from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
-from rlprob.simulator.career import simulate_records
 from rlprob.simulator.game import StandInGame, frame
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.tracker import StandInTracker
 from tests.support.processes import RLPROB, free_port, until
+from tests.support.simulated import simulate_records
 from tests.support.xserver import running_xserver
 
 HISTORIES = (500, 5000)

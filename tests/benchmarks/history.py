@@ -11,7 +11,8 @@ import msgspec
 import numpy as np
 
 from rlprob.career.session import current_session
-from rlprob.history.store import History, MatchFilter
+from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter
 from rlprob.home import Home
 from rlprob.learning.prematch_training import train_prematch
 from rlprob.match.lobby import Lobby

@@ -27,7 +27,7 @@ RUNS = 5
 
 def fill(home):
     """Simulated matches with their full lobbies. The list never reads the play, so it is thin."""
-    from rlprob.simulator.career import simulate_records
+    from tests.support.simulated import simulate_records
 
     models, draw, now = simulate_records(30, seed=1), random.Random(1), time.time()
     with History(home) as history, history.writing():

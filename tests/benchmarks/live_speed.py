@@ -21,7 +21,7 @@ from rlprob.home import Home
 from rlprob.learning.live_store import live_verdicts
 from rlprob.learning.live_update import update_live_model
 from rlprob.match.events import Touch
-from rlprob.simulator.career import simulate_records
+from tests.support.simulated import simulate_records
 
 STORED = 1000
 

@@ -52,7 +52,7 @@ def test_a_match_is_reviewed_again_only_if_its_digest_is_stale_or_damaged(home, 
 
         assert reviewed() == [(1, 3), (2, 3), (3, 3)]
         assert reviewed() == []
-        history.cache("review", digest_version(), "M1", b"\xc1 rubbish")
+        history.cache_many("review", digest_version(), {"M1": b"\xc1 rubbish"})
         assert reviewed() == [(1, 1)]
         monkeypatch.setattr(derived, "digest_version", lambda: "next")
         assert len(reviewed()) == 3

@@ -46,7 +46,7 @@ def test_a_second_reading_uses_the_cache_and_a_damaged_entry_is_made_again(home)
     first = trust_of(home, [match(n, curve=[point(20, 0.7)]) for n in (1, 2)])
     steps = []
     with History(home) as history:
-        history.cache("trust", 1, "match-1", b"\xc1")
+        history.cache_many("trust", 1, {"match-1": b"\xc1"})
         assert read_trust(history, ME, progress=lambda *step: steps.append(step)) == first
     assert steps == [(1, 1)]
 

@@ -15,7 +15,7 @@ def test_a_command_says_when_the_latest_matches_could_not_be_stored(home, monkey
         raise RlprobError("The disk is full.")
 
     store(home, [Script().goals("0").end()])
-    monkeypatch.setattr(History, "absorb_journal", refuse)
+    monkeypatch.setattr(History, "store_journal", refuse)
     result = CliRunner().invoke(cli, [*command.split(), "--json"], catch_exceptions=False)
     assert "the latest matches are missing. The disk is full." in result.stderr
     assert json.loads(result.stdout)

@@ -4,11 +4,10 @@ import pytest
 
 from rlprob.engine.intake import Intake
 from rlprob.pipeline.pipeline import records_from
-from rlprob.recordings.recording import read_recording
 from rlprob.simulator.game import frame
 from rlprob.simulator.matches import simulate_match
 from tests.support.story import Story
-from tests.support.wire import decode, tcp_bytes
+from tests.support.wire import decode, read_recording, tcp_bytes
 
 
 def as_object(event, payload):

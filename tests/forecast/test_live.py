@@ -15,8 +15,8 @@ from rlprob.forecast.types import Prematch, Reason
 from rlprob.learning.chance_rows import as_contact_points
 from rlprob.match import events as ev
 from rlprob.match.router import MatchRouter
-from rlprob.recordings.recording import read_recording
 from tests.forecast.plays import EVEN, after, forecasts, lineup, made_up, swap_colours, touch
+from tests.support.wire import read_recording
 
 FAVOURED = Prematch(0.64, (0.55, 0.72), (Reason("mmr_gap", 14.0),), level=1500.0)
 ODD_TEMPO = Tempo(dict.fromkeys(ev.MODES, 8.0), dict.fromkeys(ev.MODES, 2.0), 0.1, 0.3)

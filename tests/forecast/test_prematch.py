@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from rlprob.forecast.factors import COLUMNS
-from rlprob.forecast.prematch import Past, PrematchModel, forecast_prematch
+from rlprob.forecast.factors_player import Past
+from rlprob.forecast.prematch import PrematchModel, forecast_prematch
 from rlprob.forecast.types import Reason
 from rlprob.forecast.why import FACTOR_NAMES, factor_text
 from rlprob.learning.laplace import as_model

@@ -106,14 +106,23 @@ def test_a_locked_history_can_be_read_and_takes_the_match_later(stored, monkeypa
     other = sqlite3.connect(stored.database)
     other.execute("BEGIN EXCLUSIVE")
     with History(stored) as history:
-        assert "locked" in str(history.problem)
+        assert "locked" in str(history.try_storing_journal())
         assert history.count() == 1
-        history.cache("factors", 1, "old", b"skipped")
+        history.cache_many("factors", 1, {"old": b"skipped"})
         with pytest.raises(RlprobError, match="locked"):
-            history.absorb_journal()
+            history.store_journal()
         other.close()
-        assert history.absorb_journal() == 1
-        assert history.problem is None
+        assert history.store_journal() == 1
+        assert history.try_storing_journal() is None
+
+
+def test_a_transaction_holds_the_lock_before_it_writes_anything(stored):
+    before = stored.database.read_bytes()
+    with History(stored) as history, history.writing():
+        other = sqlite3.connect(stored.database, timeout=0)
+        with contextlib.closing(other), pytest.raises(sqlite3.OperationalError, match="locked"):
+            other.execute("BEGIN IMMEDIATE")
+    assert stored.database.read_bytes() == before
 
 
 def test_a_full_disk_stores_no_half_of_a_match(stored):
@@ -121,9 +130,10 @@ def test_a_full_disk_stores_no_half_of_a_match(stored):
         Journal(stored).keep(make_record("new", chances=[n / 9001 for n in range(9000)]))
         history._db.execute("PRAGMA max_page_count = 1")
         with pytest.raises(RlprobError, match="full"):
-            history.absorb_journal()
+            history.store_journal()
         assert not history.has("new")
     with History(stored) as history:
+        assert history.store_journal() == 1
         assert len(history.get("new").curve) == 9000
 
 

@@ -20,6 +20,7 @@ def just_now(match_id="m", ending="won", seconds=100):
 
 def endings(home):
     with History(home) as history:
+        history.store_journal()
         return {match.id: match.ending for match in history.summaries()}
 
 
@@ -29,6 +30,12 @@ def test_a_finished_match_moves_into_the_database(home):
     assert Journal(home).resumable(time.time()) is None
     assert endings(home) == {"../a:b": "played"}
     assert list(home.journal.iterdir()) == []
+
+
+def test_opening_the_history_stores_nothing(home):
+    Journal(home).keep(just_now())
+    with History(home) as history:
+        assert history.count() == 0
 
 
 def test_a_match_in_progress_can_be_resumed_and_is_not_stored(home):
@@ -44,7 +51,7 @@ def test_a_stale_checkpoint_becomes_void_at_its_score(home, direction):
     later = record.ended_at + direction * (RESUME_SECONDS + 1)
     assert Journal(home).resumable(later) is None
     with History(home) as history:
-        assert history.absorb_journal(later) == 1
+        assert history.store_journal(later) == 1
         stored = history.get("m")
     assert (stored.result.ending, stored.result.score) == ("void", (0, 1))
     assert stored.events[-1] == stored.result
@@ -73,7 +80,7 @@ def test_matches_that_were_left_do_not_pile_up(home):
 def test_a_deleted_match_does_not_come_back(home):
     Journal(home).keep(record := just_now(ending="left"))
     with History(home) as history:
-        history.delete(["m"])
+        assert (history.store_journal(), history.delete(["m"])) == (1, 1)
     assert Journal(home).resumable(time.time()) is None
     Journal(home).keep(record)  # as if a kill had left the file
     assert endings(home) == {}
@@ -107,7 +114,8 @@ home = Home.default()
 for n in itertools.count():
     Journal(home).keep(make_record(f"{sys.argv[1]}-{n}"))
     print(f"{sys.argv[1]}-{n}", flush=True)
-    History(home).close()
+    with History(home) as history:
+        history.store_journal()
 """
 
 

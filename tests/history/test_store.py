@@ -7,8 +7,8 @@ from rlprob.errors import RlprobError
 from rlprob.history.lines import result_line
 from rlprob.history.store import History
 from rlprob.match.events import Touch
-from rlprob.simulator.career import simulate_records
 from tests.history.matches import EVENING, ME, make_record
+from tests.support.simulated import simulate_records
 
 
 @pytest.fixture
@@ -56,16 +56,16 @@ def test_each_match_is_stored_once(history, first, second, kept):
 
 def test_a_rejoin_corrects_the_record_against_players_and_drops_derived_data(history):
     history.save(make_record("m", "left"))
-    history.cache("review", 1, "m", b"old")
+    history.cache_many("review", 1, {"m": b"old"})
     assert history.met(ME, ["Epic|p2|0"], math.inf) == {"Epic|p2|0": ((0, 0), (0, 1))}
     history.save(make_record("m", "won"))
     assert history.met(ME, ["Epic|p2|0"], math.inf) == {"Epic|p2|0": ((0, 0), (1, 0))}
-    assert history.cached("review", 1, "m") is None
+    assert history.cached_many("review", 1, ["m"]) == {}
 
 
 def test_deleting_leaves_nothing_of_the_match(history, home):
     history.save(make_record("m", names=("Me", "Forgettable")))
-    history.cache("review", 1, "m", b"derived")
+    history.cache_many("review", 1, {"m": b"derived"})
     assert history.delete(["m", "absent"]) == 1
     assert history.count() == 0
     assert history.met(ME, ["Epic|p1|0"], math.inf) == {}
@@ -75,16 +75,16 @@ def test_deleting_leaves_nothing_of_the_match(history, home):
     assert b"Epic|p1|0" not in content
     with History(home) as again:
         assert again.save(make_record("m")), "importing it on purpose still works"
-        assert again.cached("review", 1, "m") is None
+        assert again.cached_many("review", 1, ["m"]) == {}
 
 
 def test_derived_data_is_kept_by_version(history):
     history.save(make_record("m"))
     history.cache_many("factors", 1, {"m": b"one", "absent": b"x"})
     assert history.cached_many("factors", 1, ["absent"] * 600 + ["m"]) == {"m": b"one"}
-    assert history.cached("factors", 2, "m") is None
-    history.cache("factors", 2, "m", b"two")
-    assert [history.cached("factors", version, "m") for version in (1, 2)] == [None, b"two"]
+    assert history.cached_many("factors", 2, ["m"]) == {}
+    history.cache_many("factors", 2, {"m": b"two"})
+    assert [history.cached_many("factors", n, ["m"]) for n in (1, 2)] == [{}, {"m": b"two"}]
 
 
 GOOD = make_record()

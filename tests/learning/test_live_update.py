@@ -21,8 +21,8 @@ from rlprob.learning.live_store import (
 from rlprob.learning.live_update import personalise, update_live_model
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby
-from rlprob.simulator.career import simulate_records
 from tests.forecast.plays import after, lineup, made_up, touch
+from tests.support.simulated import simulate_records
 
 ACCOUNT = lineup().account
 

@@ -1,17 +1,16 @@
-import signal
-import subprocess
+import sqlite3
 import sys
 import time
 
 import psutil
 import pytest
 
-from rlprob.child import Child
 from rlprob.history.store import History
 from rlprob.learning import trainer as module
 from rlprob.learning.prematch_store import model_report
 from rlprob.learning.trainer import Trainer
 from tests.history.matches import ME, make_record
+from tests.support.processes import until
 
 
 @pytest.fixture
@@ -36,16 +35,9 @@ def children(monkeypatch):
 def trainer(home, heard, children):
     with History(home) as history:
         history.save(make_record())
-    trainer = Trainer(home, lambda: heard.append("done"), heard.append)
+    trainer = Trainer(home, heard.append)
     yield trainer
     trainer.close()
-
-
-def until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.002)
 
 
 def trained_on(home):
@@ -60,7 +52,7 @@ def test_requests_wait_for_the_ball_and_share_one_child(trainer, home, heard, ch
     time.sleep(0.2)
     assert children == []
     trainer.finish()
-    assert (len(children), heard, trained_on(home)) == (1, [None, "done"], 1)
+    assert (len(children), heard, trained_on(home)) == (1, [None], 1)
     assert len(list(home.models.glob("live-*.json"))) == 1
 
 
@@ -78,29 +70,54 @@ def test_the_child_has_low_priority_and_stops_while_the_ball_is_live(trainer, ho
     assert trained_on(home) == 1
 
 
+# It needs so many more turns on the processor to finish its write, however busy the machine is.
 LOCKER = """
-import sqlite3, time
+import signal, sqlite3, sys, time
 from rlprob.home import Home
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCONT])
 connection = sqlite3.connect(Home.default().database)
 connection.execute("BEGIN IMMEDIATE")
 (Home.default().root / "locked").touch()
-time.sleep(0.1)
+for _ in range({turns}):
+    signal.sigwait([signal.SIGCONT])
 connection.rollback()
-time.sleep(60)
+time.sleep(600)
 """
 
 
-def test_the_child_is_not_stopped_holding_the_lock(trainer, home, children, tmp_path, monkeypatch):
-    (tmp_path / "locker.py").write_text(LOCKER)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.setattr(module, "WORKER", "locker")
-    monkeypatch.setattr(module, "_UNLOCK_TRIES", 1000)  # a busy machine may starve the child
-    trainer.request(ME, "2v2")
-    until((home.root / "locked").exists)
-    trainer.set_ball_live(True)
-    until(lambda: children[0].status() == psutil.STATUS_STOPPED)
+@pytest.fixture
+def suspend_a_writer(trainer, home, children, tmp_path, monkeypatch):
+    def suspend(turns):
+        (tmp_path / "locker.py").write_text(LOCKER.format(turns=turns))
+        monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+        monkeypatch.setattr(module, "WORKER", "locker")
+        trainer.request(ME, "2v2")
+        until((home.root / "locked").exists)
+        trainer.set_ball_live(True)
+        until(lambda: stays_stopped(children[0]))
+
+    return suspend
+
+
+def stays_stopped(process):
+    """For longer than the trainer ever leaves between two turns."""
+    switches = process.num_ctx_switches()
+    time.sleep(0.3)
+    return process.status() == psutil.STATUS_STOPPED and process.num_ctx_switches() == switches
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="counts its turns by a POSIX signal")
+def test_the_child_is_not_stopped_holding_the_lock(suspend_a_writer, home):
+    suspend_a_writer(turns=3)
     with History(home) as history:
         assert history.save(make_record("during play"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="counts its turns by a POSIX signal")
+def test_a_child_that_never_lets_go_of_the_lock_is_stopped_all_the_same(suspend_a_writer, home):
+    suspend_a_writer(turns=100)
+    with pytest.raises(sqlite3.OperationalError, match="locked"):
+        sqlite3.connect(home.database, timeout=0).execute("BEGIN IMMEDIATE")
 
 
 def test_a_crash_is_told_and_its_work_done_next_time(trainer, home, heard, children):
@@ -111,7 +128,7 @@ def test_a_crash_is_told_and_its_work_done_next_time(trainer, home, heard, child
     assert "failed" in str(heard[0])
     trainer.request(ME, "1v1")
     trainer.finish()
-    assert (heard[1:], trained_on(home)) == ([None, "done"], 1)
+    assert (heard[1:], trained_on(home)) == ([None], 1)
 
 
 def test_the_childs_own_fault_reaches_the_player(trainer, home, heard):
@@ -128,45 +145,3 @@ def test_closing_ends_a_suspended_child_quietly(trainer, heard, children):
     until(lambda: children[0].status() == psutil.STATUS_STOPPED)
     trainer.close()
     assert (children[0].is_running(), heard) == (False, [])
-
-
-PARENT = """
-import time
-from rlprob.child import Child
-child = Child("idler")
-child.process.stdout.readline()
-child.suspend()
-print(child.process.pid, flush=True)
-time.sleep(60)
-"""
-IDLER = """
-import sys, time
-from rlprob.child import become_background_child
-become_background_child(int(sys.argv[1]))
-print(flush=True)
-time.sleep(600)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the death signal is Linux's")
-def test_the_death_signal_is_set_before_the_childs_first_line(tmp_path, monkeypatch):
-    ask = "import ctypes; n = ctypes.c_int(); ctypes.CDLL(None).prctl(2, ctypes.byref(n))"
-    (tmp_path / "asker.py").write_text(f"{ask}; print(n.value)")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    assert int(Child("asker").process.communicate()[0]) == signal.SIGKILL
-
-
-def test_a_suspended_child_dies_with_its_parent(tmp_path, monkeypatch):
-    (tmp_path / "idler.py").write_text(IDLER)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    with subprocess.Popen([sys.executable, "-c", PARENT], stdout=subprocess.PIPE) as parent:
-        child = psutil.Process(int(parent.stdout.readline()))
-        parent.kill()
-
-    def gone():
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    until(gone)

@@ -4,10 +4,9 @@ from rlprob.forecast.types import Forecast
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
 from rlprob.pipeline.pipeline import Pipeline, records_from
-from rlprob.recordings.recording import read_recording
 from tests.support.corpus import corpus_matches, corpus_messages, recording_tool
 from tests.support.story import Story
-from tests.support.wire import decode
+from tests.support.wire import decode, read_recording
 
 START = 1.79e9
 

@@ -9,17 +9,11 @@ from hypothesis import strategies as st
 from rlprob.match.lobby import Lobby, PlayerStats
 from rlprob.pipeline.pipeline import records_from
 from rlprob.recordings.anonymise import anonymise
-from rlprob.recordings.recording import (
-    LOBBY_EVENT,
-    LobbyLine,
-    Recording,
-    read_recording,
-    recording_line,
-)
+from rlprob.recordings.recording import LOBBY_EVENT, LobbyLine, Recording, recording_line
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.wire import Driver
 from tests.support.installs import write
-from tests.support.wire import write_recording
+from tests.support.wire import read_recording, write_recording
 
 
 def scrub(*payloads):

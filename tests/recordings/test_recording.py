@@ -8,15 +8,9 @@ from hypothesis import strategies as st
 from rlprob.errors import RlprobError
 from rlprob.match.lobby import Lobby
 from rlprob.pipeline.pipeline import records_from
-from rlprob.recordings.recording import (
-    LOBBY_EVENT,
-    LobbyLine,
-    Recording,
-    read_recording,
-    recording_line,
-)
+from rlprob.recordings.recording import LOBBY_EVENT, LobbyLine, Recording, recording_line
 from tests.support.story import GUID, Story
-from tests.support.wire import decode, tcp_bytes, write_recording
+from tests.support.wire import decode, read_recording, tcp_bytes, write_recording
 
 
 @pytest.fixture

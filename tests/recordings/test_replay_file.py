@@ -1,11 +1,12 @@
 import functools
-import sys
 
+import psutil
 import pytest
 
 from rlprob.errors import RlprobError
 from rlprob.match import events as ev
 from rlprob.pipeline.pipeline import records_from
+from rlprob.recordings import replay_file
 from rlprob.recordings.replay_file import read_replay
 from rlprob.recordings.replay_messages import replay_messages
 from tests.support.corpus import corpus_matches
@@ -95,10 +96,17 @@ def test_a_bot_is_known_for_one(shared):
         ("print('{')", 60, "damaged"),
     ],
 )
-def test_a_parser_that_crashes_hangs_or_babbles_gives_a_reason(tmp_path, child, deadline, reason):
+def test_a_parser_that_crashes_hangs_or_babbles_gives_a_reason(
+    tmp_path, monkeypatch, child, deadline, reason
+):
+    (tmp_path / "bad_parser.py").write_text(child)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setattr(replay_file, "PARSER", "bad_parser")
+    monkeypatch.setattr(replay_file, "DEADLINE_SECONDS", deadline)
     (path := tmp_path / "a.replay").write_bytes(HEADER)
     with pytest.raises(RlprobError, match=reason):
-        read_replay(path, parser=(sys.executable, "-c", child), deadline=deadline)
+        read_replay(path)
+    assert not [each for each in psutil.Process().children() if "bad_parser" in each.cmdline()]
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@
 
 import functools
 
+from rlprob.fitting.corpus import read_corpus
 from rlprob.fitting.rating import every_seat
-from rlprob.fitting.review_corpus import corpus_matches
 from rlprob.review.match_review import review_match
 
 
 @functools.cache
 def reviewed_corpus(shared):
-    corpus = corpus_matches(shared / "data" / "matches.jsonl")
+    corpus = read_corpus(shared / "data" / "matches.jsonl")
     return corpus, [review_match(match.record) for match in corpus]
 
 

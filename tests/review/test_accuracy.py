@@ -1,14 +1,17 @@
 import pytest
+from scipy.special import expit
 
 from rlprob.review import accuracy
+
+LICHESS_SLOPE = 0.00368208  # log-odds a centipawn
 
 
 @pytest.mark.parametrize(
     ("centipawns", "win"), [(50, 54.6), (100, 59.1), (200, 67.6), (300, 75.1), (500, 86.3)]
 )
 def test_lichess_win_percent_is_reproduced(centipawns, win):
-    assert accuracy.win_percent(centipawns) == pytest.approx(win, abs=0.05)
-    assert accuracy.win_percent(-centipawns) == pytest.approx(100 - win, abs=0.05)
+    assert accuracy.evaluation(win, LICHESS_SLOPE) == pytest.approx(centipawns, abs=1)
+    assert accuracy.evaluation(100 - win, LICHESS_SLOPE) == pytest.approx(-centipawns, abs=1)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +33,7 @@ def test_lichess_accuracy_is_reproduced(lost, score):
 
 
 def test_the_evaluation_undoes_the_curve_and_stays_finite():
-    assert accuracy.evaluation(accuracy.win_percent(1.5, 0.8), 0.8) == pytest.approx(1.5)
+    assert accuracy.evaluation(100 * expit(0.8 * 1.5), 0.8) == pytest.approx(1.5)
     assert accuracy.evaluation(100, 1) == pytest.approx(-accuracy.evaluation(0, 1))
 
 

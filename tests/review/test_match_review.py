@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
+from scipy.special import expit
 
 from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.types import Prematch
 from rlprob.match import events as ev
-from rlprob.review.accuracy import win_percent
 from rlprob.review.card import podium_card
 from rlprob.review.match_review import review_match
 from rlprob.review.moments import key_moments
@@ -171,8 +171,7 @@ def test_the_evaluation_is_in_goals_and_follows_the_curve():
     review = review_match(Script().until(150).goals("0").rally().end())
     touch = review.touches[-1]
     assert 0.4 < touch.evaluation < 2
-    assert win_percent(touch.evaluation, review.slope) == pytest.approx(touch.win)
-    assert review.edge_in_goals(50) == 0
+    assert 100 * expit(touch.evaluation * review.slope) == pytest.approx(touch.win)
 
 
 def test_nobody_else_is_blamed_unless_asked():

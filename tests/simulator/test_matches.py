@@ -2,8 +2,8 @@ import pytest
 
 from rlprob.forecast.score_clock import GOALS_PER_MATCH
 from rlprob.match.events import MODES
-from rlprob.simulator.career import simulate_records
 from rlprob.simulator.matches import simulate_match
+from tests.support.simulated import simulate_records
 
 
 @pytest.mark.parametrize("mode", MODES)

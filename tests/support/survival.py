@@ -115,6 +115,7 @@ def kill_at_random(home, times, seed=0):
             time.sleep(rng.uniform(0, (1.5, 0.1, 2.0)[number % 3]))
         announced |= {line["match"]: line["winner"] for line in of_type(watcher.seen, "result")}
     with History(home) as history:
+        history.store_journal()
         whole = {record.info.id: record.result.winner for record in history.records()}
     with contextlib.closing(sqlite3.connect(home.database)) as database:
         assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]

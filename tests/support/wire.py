@@ -3,7 +3,8 @@
 import msgspec
 
 from rlprob.game.framing import Envelope, Framer
-from rlprob.recordings.recording import recording_line
+from rlprob.game.messages import Message
+from rlprob.recordings.recording import Recording, recording_line
 from rlprob.simulator.game import frame
 
 
@@ -24,3 +25,7 @@ def write_recording(path, sent):
     )
     path.write_bytes(b"".join(lines))
     return path
+
+
+def read_recording(path):
+    return [item for item in Recording(path) if isinstance(item, Message)]

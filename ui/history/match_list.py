@@ -151,9 +151,10 @@ class MatchList(Page):
     def _read_surroundings(
         self, history: History, _: Progress
     ) -> tuple[list[Account], SessionSummary | None, Text | None]:
+        problem = history.try_storing_journal()
         account = history.latest_account()
         session = current_session(history, self.context.home, account, time.time())
-        return history.accounts(), session, history.problem
+        return history.accounts(), session, problem
 
     def _show_surroundings(
         self, found: tuple[list[Account], SessionSummary | None, Text | None]

@@ -109,6 +109,7 @@ class Transfers(QWidget):
 
         def work(progress: Progress) -> int:
             with History(self._home) as history:
+                history.try_storing_journal()
                 if suffix == BACKUP_SUFFIX:
                     return write_backup(history, path, progress)
                 write = export_csv if suffix == ".csv" else export_json

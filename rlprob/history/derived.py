@@ -1,0 +1,67 @@
+"""The one cache of results that are worked out from a stored match, and can be again."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import msgspec
+
+from rlprob.errors import RlprobError
+from rlprob.history.store import History
+from rlprob.history.transfer import Progress
+
+_T = TypeVar("_T")
+
+# Kept in batches, so that work cut short is not all lost and no other writer waits long.
+_BATCH = 50
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Derived(Generic[_T]):
+    """One kind of result, kept for each match until the match or the `version` changes."""
+
+    kind: str
+    version: int | str
+    shape: type[_T]
+
+    def of(
+        self,
+        history: History,
+        match_ids: Sequence[str],
+        work_out: Callable[[str], _T | None],
+        progress: Progress | None = None,
+        *,
+        skip_damaged: bool = False,
+    ) -> dict[str, _T]:
+        """The results by match id, in the order given, leaving out any that are `None`.
+
+        `work_out` gets the id of each match that has none yet, and `progress` counts those.
+        """
+        found: dict[str, _T | None] = {}
+        decoder = msgspec.msgpack.Decoder(self.shape | None)
+        for match_id, packed in history.cached_many(self.kind, self.version, match_ids).items():
+            with contextlib.suppress(msgspec.DecodeError):  # a damaged entry is worked out again
+                found[match_id] = decoder.decode(packed)
+        missing = [match_id for match_id in match_ids if match_id not in found]
+        for start in range(0, len(missing), _BATCH):
+            fresh = {}
+            for done, match_id in enumerate(missing[start : start + _BATCH], start + 1):
+                try:
+                    fresh[match_id] = work_out(match_id)
+                except RlprobError as error:
+                    if not skip_damaged:
+                        raise
+                    _log.warning("No %s for %s: %s", self.kind, match_id, error)
+                if progress:
+                    progress(done, len(missing))
+            self.keep(history, fresh)
+            found |= fresh
+        return {key: value for key in match_ids if (value := found.get(key)) is not None}
+
+    def keep(self, history: History, results: Mapping[str, _T | None]) -> None:
+        packed = {match_id: msgspec.msgpack.encode(each) for match_id, each in results.items()}
+        history.cache_many(self.kind, self.version, packed)

@@ -1,0 +1,10 @@
+"""A made-up player's matches, as the history would hold them."""
+
+import time
+
+from rlprob.simulator.career import Career, record_of
+
+
+def simulate_records(count, seed=0, until=None):
+    past = Career(seed).past(count, time.time() if until is None else until)
+    return [record_of(*match) for match in past]
