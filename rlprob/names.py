@@ -8,9 +8,12 @@ _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 _DIRECTION_CONTROLS = re.compile(r"[\u202a-\u202e\u2066-\u2069]")
 
 
-def one_line(text: str) -> str:
-    """Without whatever would break its line, command a terminal or reverse the text after it."""
-    return _BREAKS.sub(" ", _DIRECTION_CONTROLS.sub("", text))
+def one_line(text: str, mark: str = " ") -> str:
+    """The text with `mark` for whatever would break its line or command a terminal.
+
+    Controls that could reverse the text after it are dropped.
+    """
+    return _BREAKS.sub(mark, _DIRECTION_CONTROLS.sub("", text))
 
 
 def shown_name(name: str) -> str:

@@ -168,7 +168,7 @@ def _take(name: str, value: object, reading: _Reading) -> None:
 
 
 def _excerpt(text: str) -> str:
-    return one_line(text[:40])
+    return one_line(text[:40], "?")
 
 
 def _unknown(key: str) -> Text:

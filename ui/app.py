@@ -47,9 +47,9 @@ def run(
     home: Home,
     *,
     demo: bool = False,
-    quit_when: threading.Event | None = None,
+    only_overlay: bool = False,
 ) -> int:
-    """Run until the player quits, a signal comes or `quit_when` is set."""
+    """Run until the player quits, a signal comes or the engine ends."""
     qt = start_qt()
     instance = SingleInstance(home)
     if not instance.claim():
@@ -62,9 +62,9 @@ def run(
             instance.knocked.connect(app.come_forward)
             # Not `quit`, which a window may refuse, and which would mark the guide as finished.
             app.finished.connect(lambda: qt.exit(0), Qt.ConnectionType.QueuedConnection)
-            app.finish_when(quit_when or engine.finished)
+            app.finish_when(engine.finished)
             with stopping_on_signals(app.finished.emit):
-                app.start(only_overlay=quit_when is not None and not demo)
+                app.start(only_overlay=only_overlay)
                 code = qt.exec()
             instance.stop_answering()
         engine.wait()

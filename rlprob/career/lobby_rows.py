@@ -1,9 +1,9 @@
 """The lobby as the overlay lists it: ranks, MMR, plain facts and past meetings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Player
-from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.match.lobby import Lobby, Met, PlayerStats, PlaylistStats
 from rlprob.pipeline.snapshot import LobbyRow
 from rlprob.players.address import address_of, is_guest
 from rlprob.text import Text, say
@@ -12,12 +12,9 @@ FEW_GAMES = 10  # the length of placements
 NOTABLE_PEAK = 100  # about one rank
 NOTABLE_STREAK = 3
 
-WinsLosses = tuple[int, int]
-Met = Mapping[str, tuple[WinsLosses | None, WinsLosses | None]]
-
 
 def lobby_rows(info: MatchInfo, lobby: Lobby, met: Met) -> tuple[LobbyRow, ...]:
-    """The local side first. `met` maps a player's id to the records (together, against)."""
+    """A row for each player, the local side first."""
     players = sorted(info.players, key=lambda player: (player.team != info.team, player.seat))
     return tuple(_row(player, info, lobby, met) for player in players)
 

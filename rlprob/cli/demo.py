@@ -11,12 +11,11 @@ import click
 from rlprob.cli.options import Finite, engine_options
 from rlprob.cli.running import run_windows
 from rlprob.engine.engine import Engine
-from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.home import Home
 from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
-from rlprob.setup.log import GameLog
 from rlprob.simulator.demo import running_demo
 
 
@@ -41,8 +40,7 @@ def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
             )
 
             def make_engine(settings: Settings) -> Engine:
-                feed = LiveFeed(demo.ports, GameLog(home.root / "no-game.log"))
-                engines.append(Engine(home, settings, feed, options))
+                engines.append(Engine(home, settings, [GameFeed(demo.ports)], options))
                 return engines[0]
 
             try:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from rlprob.cli.tables import progress_bar
+from rlprob.cli.tables import printable, progress_bar
 from rlprob.engine.importing import import_paths
 from rlprob.errors import RlprobError
 from rlprob.history.search import find_account
@@ -14,7 +14,6 @@ from rlprob.history.store import History
 from rlprob.home import Home
 from rlprob.learning.prematch_store import stale_modes
 from rlprob.learning.trainer import Trainer
-from rlprob.names import one_line
 from rlprob.setup.install import replay_folder
 from rlprob.text import Text
 
@@ -41,7 +40,7 @@ def command(paths: tuple[Path, ...], account: str | None) -> None:
     with progress_bar("Importing") as bar:
         result = import_paths(home, paths, bar if sys.stderr.isatty() else _count, account or "")
     for skipped in result.skipped:
-        click.echo(one_line(f"Skipped {skipped.name}: {skipped.reason}"), err=True)
+        click.echo(printable(f"Skipped {skipped.name}: {skipped.reason}"), err=True)
     click.echo(str(result.summary))
     if result.added:
         _learn(home)

@@ -1,16 +1,16 @@
 """`rlprob play`: run recordings."""
 
-import threading
 from pathlib import Path
 from typing import Any
 
 import click
 
 from rlprob.cli.options import Finite, engine_options, json_option
-from rlprob.cli.running import Printer, read_settings, run_windows, run_without_windows
+from rlprob.cli.printer import Printer
+from rlprob.cli.running import read_settings, run_windows, run_without_windows
 from rlprob.engine.engine import Engine
 from rlprob.engine.options import RunOptions
-from rlprob.engine.recording_feed import Playback
+from rlprob.engine.recording_feed import RecordingFeed
 from rlprob.errors import RlprobError
 from rlprob.home import Home
 from rlprob.settings import Settings
@@ -32,19 +32,18 @@ def command(
     **chosen: Any,
 ) -> None:
     """Run recordings of the game's messages."""
-    home, playback = Home.default(), Playback(files, speed)
-    options = RunOptions(save=save, windows=overlay, live=False, **chosen)
-    finished, engines = threading.Event(), []
+    home, feeds = Home.default(), [RecordingFeed(path, speed) for path in files]
+    options = RunOptions(save=save, windows=overlay, live=False, full_speed=not speed, **chosen)
+    engines = []
 
     def make_engine(settings: Settings) -> Engine:
-        engine = Engine(home, settings, playback, options)
-        engine.finished = finished
+        engine = Engine(home, settings, feeds, options)
         Printer(engine, as_json, statuses=("no_number",))
         engines.append(engine)
         return engine
 
     if overlay:
-        run_windows(make_engine, home, quit_when=finished)
+        run_windows(make_engine, home, only_overlay=True)
     else:
         run_without_windows(make_engine(read_settings(home)))
     for engine in engines:

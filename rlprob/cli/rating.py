@@ -10,11 +10,10 @@ from click.core import ParameterSource
 from rlprob.career.ledger import rating_history
 from rlprob.cli.options import Finite, json_option
 from rlprob.cli.stored import open_history
-from rlprob.cli.tables import account_option, print_json, print_table, progress_bar
+from rlprob.cli.tables import account_option, print_json, print_table, printable, progress_bar
 from rlprob.errors import RlprobError
 from rlprob.history.search import find_account, find_match
 from rlprob.match.events import MODES, Mode
-from rlprob.names import one_line
 from rlprob.rating import elo
 from rlprob.rating.explain import WhatIf, explain, what_if
 from rlprob.rating.formulas import VERSION_NAMES
@@ -164,7 +163,7 @@ def _show(mode: Mode, rating: ModeRating, win_rate: float | None) -> None:
 def _show_explanation(change: Change) -> None:
     explanation = explain(change)
     print_table(
-        f"{change.mode} match {one_line(change.match)}"
+        f"{change.mode} match {printable(change.match)}"
         if change.match
         else f"{change.mode} what-if",
         ("", ""),

@@ -6,9 +6,8 @@ from msgspec.structs import replace
 
 from rlprob.cli.options import json_option
 from rlprob.cli.stored import open_history
-from rlprob.cli.tables import percent, print_json, print_table
+from rlprob.cli.tables import percent, print_json, print_table, printable
 from rlprob.history.search import find_account, find_match
-from rlprob.names import one_line
 from rlprob.review.accuracy import LICHESS_DECAY
 from rlprob.review.match_review import review_match
 from rlprob.review.model import shipped_model
@@ -44,7 +43,7 @@ def command(
 def _show(review: Review) -> None:
     blue, orange = review.score
     verdict = "no result" if review.winner is None else f"{TEAM_NAMES[review.winner]} won"
-    click.echo(f"{review.mode} {one_line(review.match)}: Blue {blue}-{orange} Orange, {verdict}")
+    click.echo(f"{review.mode} {printable(review.match)}: Blue {blue}-{orange} Orange, {verdict}")
     players = sorted(review.players, key=lambda player: player.team)
     print_table(
         "",

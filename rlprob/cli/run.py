@@ -5,8 +5,7 @@ from typing import Any
 import click
 
 from rlprob.cli.options import engine_options, port_options
-from rlprob.cli.running import live_feed, run_windows
-from rlprob.engine.engine import Engine
+from rlprob.cli.running import live_engine, run_windows
 from rlprob.engine.options import RunOptions
 from rlprob.home import Home
 
@@ -17,4 +16,4 @@ from rlprob.home import Home
 def command(port: int | None, web_port: int | None, **chosen: Any) -> None:
     """Follow the game with the overlay. The default command."""
     home, options = Home.default(), RunOptions(windows=True, **chosen)
-    run_windows(lambda settings: Engine(home, settings, live_feed(port, web_port), options), home)
+    run_windows(lambda settings: live_engine(home, settings, port, web_port, options), home)

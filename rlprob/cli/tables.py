@@ -18,12 +18,16 @@ account_option = click.option(
 )
 
 
+def printable(value: object) -> str:
+    return one_line(str(value), "\ufffd")
+
+
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False, show_header=any(headings))
     for heading in headings:
         table.add_column(heading, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(one_line(str(cell))) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     if table.row_count:
         click.echo(f"\n{title}" if title else "")
         console = Console()

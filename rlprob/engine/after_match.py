@@ -1,154 +1,209 @@
-"""What follows a result: it is stored, learned from, reviewed and added to tonight's session."""
+"""What follows a result: it is saved, reviewed, added to tonight's session and learned from."""
 
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
-from rlprob.engine.history_thread import Archive
+from rlprob.engine.history_thread import HistoryThread
 from rlprob.engine.mailbox import Mailbox
-from rlprob.engine.publisher import Display
+from rlprob.engine.options import RunOptions
+from rlprob.engine.publisher import Publisher
 from rlprob.errors import RlprobError
 from rlprob.history.journal import Journal
 from rlprob.home import Home
 from rlprob.learning.prematch_store import stale_modes
 from rlprob.learning.trainer import Trainer
-from rlprob.match.events import Mode
+from rlprob.match.events import RANKED_PLAYLISTS, Mode
 from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import PodiumCard, SessionSummary
+from rlprob.setup.log import LogFacts
+from rlprob.text import Text
 
 if TYPE_CHECKING:
     from rlprob.history.store import History
+    from rlprob.review.types import Review
 
 # Matches that neither the journal nor the database would take wait in memory, up to this many.
 _MOST_HELD = 50
 
 
-class Keeper:
-    def __init__(self, home: Home, mailbox: Mailbox, display: Display, archive: Archive) -> None:
-        self.account = ""
-        self.own_mmr: dict[Mode, float | None] = {}
-        self.journal = Journal(home)
-        self.learns_at_once = True
-        self._home, self._display, self._archive = home, display, archive
-        self._held: list[MatchRecord] = []
-        self._accounts_played: set[str] = set()
-        self._ball_live = False
+class _Order(NamedTuple):
+    """What one job is to do, fixed before it leaves the engine's thread."""
+
+    finished: MatchRecord | None
+    held: Sequence[MatchRecord]
+    account: str
+    own_mmr: dict[Mode, float | None]
+    accounts_played: frozenset[str]
+    learn: bool  # whether to look for stale models even if nothing is stored
+
+
+class _Done(NamedTuple):
+    saved: Sequence[MatchRecord]
+    problem: Text | None
+    changed: bool
+    session: SessionSummary | None
+    stale: list[tuple[str, Mode]]
+
+
+class AfterMatch:
+    """Makes a finished match safe with `keep`, then does the rest as one job with `run`."""
+
+    def __init__(
+        self,
+        home: Home,
+        options: RunOptions,
+        log: Callable[[], LogFacts],
+        mailbox: Mailbox,
+        publisher: Publisher,
+        history: HistoryThread,
+    ) -> None:
+        self._home, self._options, self._log = home, options, log
+        self._mailbox, self._publisher, self._history = mailbox, publisher, history
+        self._journal = Journal(home)
         self._trainer = Trainer(
-            home,
-            lambda text: mailbox.post(lambda: display.notice("training", text)),
+            home, lambda text: mailbox.post(lambda: publisher.notice("training", text))
         )
+        self._held: list[MatchRecord] = []
+        self._account = ""
+        self._accounts_played: set[str] = set()
 
     @property
     def unsaved(self) -> bool:
-        return bool(self._held) or self._archive.failing
-
-    def checkpoint(self, record: MatchRecord) -> bool:
-        try:
-            self.journal.keep(record)
-        except RlprobError as error:
-            self._display.notice("journal", error.text)
-            return False
-        self._display.notice("journal", None)
-        return True
+        return bool(self._held) or self._history.failing
 
     def keep(self, record: MatchRecord) -> None:
-        """Returns once a kill could no longer lose the match."""
-        if not self.checkpoint(record):
-            self._held = [*self._held[1 - _MOST_HELD :], record]
-        self.account = record.info.account or self.account
-        self._accounts_played.add(self.account)
+        """Write a match, finished or not, to the journal, where a kill cannot lose it."""
+        if not self._options.save:
+            return
+        problem = None
+        try:
+            self._journal.keep(record)
+        except RlprobError as error:
+            problem = error.text
+            if record.result:
+                self._held = [*self._held[1 - _MOST_HELD :], record]
+        self._publisher.notice("journal", problem)
 
-    def store(self, wait: float | None = 0) -> None:
-        """Move what was kept into the database, then learn from it."""
-        held = list(self._held)
+    def run(self, finished: MatchRecord) -> None:
+        """Review the match, store it, and update the session and the models, in the background."""
+        if self._options.save:
+            self._account = finished.info.account or self._account
+            self._accounts_played.add(self._account)
+            # So that the next match of the same recording always has this one in its past.
+            self._start(finished, wait=None if self._options.full_speed else 0)
+        elif self._options.windows:
+            self._history.ask(partial(self._review, finished), 0, lambda _: None)
 
-        def job(history: "History") -> bool:
-            for record in held:
-                history.save(record)
-            return history.try_storing_journal() is None
-
-        def then(stored: bool) -> None:
-            if not stored:
-                return
-            self._held = [record for record in self._held if record not in held]
-            self._count_a_change()
-            if self.learns_at_once:
-                self.learn()
-
-        self._archive.ask(job, then, wait)
-        self.refresh_session()
-
-    def learn(self, wait: float | None = 0) -> None:
-        """Train each model that has not seen the history as it is now."""
-        accounts = set(self._accounts_played)
-
-        def job(history: "History") -> list[tuple[str, Mode]]:
-            return [
-                (account, mode)
-                for account in (accounts | {history.latest_account()}) - {""}
-                for mode in stale_modes(self._home, history, account)
-            ]
-
-        def then(stale: list[tuple[str, Mode]]) -> None:
-            for account, mode in stale:
-                self._trainer.request(account, mode)
-
-        self._archive.ask(job, then, wait)
+    def catch_up(self, *, learn: bool = False) -> None:
+        """Run the same job with no new match: for what is still unsaved, and for the session."""
+        self._account = self._log().account or self._account
+        self._start(None, learn=learn)
 
     def history_changed(self) -> None:
-        self._count_a_change()
-        self.refresh_session()
-        self.learn()
+        """Catch up with matches that a window has added or deleted."""
+        self._publisher.update(matches_stored=self._publisher.snapshot.matches_stored + 1)
+        self.catch_up(learn=True)
 
-    def review(self, record: MatchRecord) -> None:
-        def job(_: "History") -> PodiumCard | None:
-            from rlprob.review.card import podium_card
-
-            return podium_card(record)
-
-        def then(card: PodiumCard | None) -> None:
-            if self._display.snapshot.result == record.result:
-                self._display.show(card=card)
-
-        def prepare_report(history: "History") -> None:
-            from rlprob.career.digests import digests_of
-
-            if history.has(record.info.id):
-                digests_of(history, [record.info.id])
-
-        self._archive.ask(job, then)
-        self._archive.ask(prepare_report, lambda _: None)
-
-    def refresh_session(self) -> None:
-        account, own_mmr = self.account, dict(self.own_mmr)
-
-        def job(history: "History") -> SessionSummary | None:
-            from rlprob.career.session import current_session
-
-            shown = account or history.latest_account()
-            return current_session(history, self._home, shown, time.time(), own_mmr)
-
-        self._archive.ask(job, self._display.show_session)
+    def notice_new_account(self) -> None:
+        """Show the session of whoever has signed in, if the game's log names someone else."""
+        if self._log().account not in ("", self._account):
+            self.catch_up()
 
     def end_session(self) -> None:
-        def job(_: "History") -> None:
-            from rlprob.career.session import end_session
+        from rlprob.career.session import end_session
 
+        try:
             end_session(self._home, time.time())
-
-        self._archive.ask(job, lambda _: self.refresh_session())
+        except RlprobError as error:
+            self._history.report(error.text)
+        else:
+            self.catch_up()
 
     def set_ball_live(self, live: bool) -> None:
-        if live != self._ball_live:
-            self._ball_live = live
-            self._trainer.set_ball_live(live)
+        self._trainer.set_ball_live(live)
 
-    def finish_learning(self) -> None:
-        self.set_ball_live(False)
-        self.learn(wait=None)
+    def finish(self) -> None:
+        """Return once every match is stored and learned from, or has failed to be."""
+        self._start(None, learn=True, wait=None)
         self._trainer.finish()
 
     def close(self) -> None:
         self._trainer.close()
 
-    def _count_a_change(self) -> None:
-        self._display.show(matches_stored=self._display.snapshot.matches_stored + 1)
+    def _start(
+        self, finished: MatchRecord | None, *, learn: bool = False, wait: float | None = 0
+    ) -> None:
+        facts = self._log()
+        own_mmr = {mode: facts.own_mmr(playlist) for mode, playlist in RANKED_PLAYLISTS.items()}
+        played = frozenset(self._accounts_played)
+        order = _Order(finished, tuple(self._held), self._account, own_mmr, played, learn)
+        if done := self._history.ask(partial(self._job, order), wait, self._take):
+            self._take(done)
+
+    def _job(self, order: _Order) -> _Done:
+        from rlprob.career.session import current_session
+
+        finished, review, problem, changed = order.finished, None, None, False
+        if finished and self._options.windows:
+            review = self._review(finished)
+        with self._history.open() as history:
+            try:
+                stored = history.store_journal() + sum(map(history.save, order.held))
+                changed = bool(stored or finished)  # another process may have stored it first
+            except RlprobError as error:
+                problem = error.text
+            if finished and review and not problem:
+                _keep_digest(history, finished, review)
+            account = order.account or history.latest_account()
+            session = current_session(history, self._home, account, time.time(), order.own_mmr)
+            # A recording's matches all get the same models, so that its forecasts never vary.
+            learn = order.learn or (changed and self._options.live)
+            stale = _stale_models(history, order.accounts_played) if learn else []
+        return _Done(() if problem else order.held, problem, changed, session, stale)
+
+    def _review(self, record: MatchRecord) -> "Review | None":
+        """Review the match and put its card on the podium. A fault here must not cost the match."""
+        from rlprob.review.card import podium_card
+        from rlprob.review.match_review import review_match
+
+        try:
+            review = review_match(record)
+            self._mailbox.post(partial(self._show_card, record, podium_card(review)))
+        except Exception as error:
+            self._mailbox.report(error)
+            return None
+        return review
+
+    def _show_card(self, record: MatchRecord, card: PodiumCard | None) -> None:
+        if self._publisher.snapshot.result is record.result:
+            self._publisher.update(card=card)
+
+    def _take(self, done: _Done) -> None:
+        self._held = [record for record in self._held if record not in done.saved]
+        if done.saved and not self._held:
+            self._publisher.notice("journal", None)
+        self._history.report(done.problem)
+        stored = self._publisher.snapshot.matches_stored + done.changed
+        self._publisher.update(session=done.session, matches_stored=stored)
+        for account, mode in done.stale:
+            self._trainer.request(account, mode)
+
+
+def _keep_digest(history: "History", record: MatchRecord, review: "Review") -> None:
+    """Spare the report and the rating a second review, unless the history kept another copy."""
+    from rlprob.career.digests import digest_cache
+    from rlprob.review.digest import digest_review
+
+    stored = history.summary(record.info.id)
+    if stored and stored.ended_at == record.ended_at:
+        digest_cache().keep(history, {stored.id: digest_review(review, stored.started_at)})
+
+
+def _stale_models(history: "History", accounts: frozenset[str]) -> list[tuple[str, Mode]]:
+    return [
+        (account, mode)
+        for account in (accounts | {history.latest_account()}) - {""}
+        for mode in stale_modes(history.home, history, account)
+    ]

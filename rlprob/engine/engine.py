@@ -1,85 +1,106 @@
-"""Wires the game, the models and the history together, and publishes what they say."""
+"""The engine: it runs feeds through the pipeline on its own thread, and publishes snapshots."""
 
+import contextlib
+import logging
 import threading
-from collections.abc import Callable
-from typing import Protocol
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 
+from msgspec.structs import replace
+
+from rlprob.engine.after_match import AfterMatch
+from rlprob.engine.dispatcher import Dispatcher
+from rlprob.engine.feed import Feed, Idle, Item, Link
+from rlprob.engine.history_thread import HistoryThread
+from rlprob.engine.live_upkeep import LiveUpkeep
 from rlprob.engine.mailbox import Mailbox
 from rlprob.engine.options import RunOptions
-from rlprob.engine.publisher import Display
-from rlprob.engine.runner import Conductor
+from rlprob.engine.prematch_inputs import PrematchInputs
+from rlprob.engine.publisher import Publisher
+from rlprob.game.messages import Message
+from rlprob.history.journal import Journal
 from rlprob.home import Home
-from rlprob.pipeline.snapshot import Snapshot
+from rlprob.pipeline.current_match import CurrentMatch
+from rlprob.pipeline.pipeline import Pipeline
+from rlprob.pipeline.snapshot import NO_MATCH, Snapshot
+from rlprob.players.lookups import TRACKER_URL
+from rlprob.recordings.recording import LobbyLine
 from rlprob.settings import Settings
-from rlprob.stream.lines import Line
+from rlprob.setup.log import GameLog, LogFacts
 from rlprob.text import say
 
-
-class Feed(Protocol):
-    """Where messages come from: the game's socket, or recordings."""
-
-    @property
-    def skipped(self) -> int: ...
-
-    def recent_lines(self) -> list[bytes]: ...
-
-    def run(self, conductor: Conductor) -> None:
-        """Send messages, and run the mailbox, until there are no more or it is closed."""
+_log = logging.getLogger(__name__)
 
 
 class Engine:
-    """Works on its own thread and calls listeners from it. Only `stop` and `wait` block."""
+    """Reads each of `feeds` in turn, and calls its listeners from its own thread.
+
+    Any thread may call it, and only `stop` and `wait` block. `log` is the running game's.
+    """
 
     def __init__(
-        self, home: Home, settings: Settings, feed: Feed, options: RunOptions | None = None
+        self,
+        home: Home,
+        settings: Settings,
+        feeds: Sequence[Feed],
+        options: RunOptions,
+        log: GameLog | None = None,
     ) -> None:
         self.home = home
         self.finished = threading.Event()
-        self._feed = feed
-        self._settings = settings
-        self._mailbox = Mailbox()
-        self._mailbox.on_failure = self._report_failure
-        self._display = Display()
-        self._conductor = Conductor(home, options or RunOptions(), self._mailbox, self._display)
+        self._settings, self._feeds, self._options = settings, feeds, options
+        self._read_log: Callable[[], LogFacts] = log.read if log else LogFacts
+        self._mailbox, self._publisher = Mailbox(self._report_failure), Publisher()
+        self._history = HistoryThread(home, self._mailbox, self._publisher)
+        parts = (home, options, self._read_log, self._mailbox, self._publisher, self._history)
+        self._inputs = PrematchInputs(*parts, self._forecast_again)
+        self._after_match = AfterMatch(*parts)
+        # These two are of the feed being read.
+        self._dispatcher: Dispatcher | None = None
+        self._upkeep: LiveUpkeep | None = None
+        self._stopping = self._abandoning = False
         self._error: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._display.snapshot
+        return self._publisher.snapshot
 
     @property
     def stream_url(self) -> str | None:
-        return self._display.stream_url
+        return self._publisher.stream_url
 
     @property
     def skipped_messages(self) -> int:
-        return self._feed.skipped
+        return sum(feed.skipped for feed in self._feeds)
 
     @property
     def unsaved(self) -> bool:
         """Whether a finished match has yet to reach the history."""
-        return self._conductor.keeper.unsaved
+        return self._after_match.unsaved
 
     def recent_recording(self) -> list[bytes]:
-        return self._feed.recent_lines()
+        lobbies = self._upkeep.lobby_lines() if self._upkeep else []
+        return lobbies + [line for feed in self._feeds for line in feed.recent_lines()]
 
     def subscribe(self, listener: Callable[[Snapshot], None]) -> None:
-        self._display.snapshot_listeners.append(listener)
-
-    def subscribe_to_lines(self, listener: Callable[[Line], None]) -> None:
-        self._display.line_listeners.append(listener)
+        self._publisher.subscribe(listener)
 
     def start(self) -> None:
         self._thread.start()
 
     def request_stop(self) -> None:
-        self._mailbox.closed = True
-        self._mailbox.post(lambda: None)
+        """Stop after the message in hand, without waiting."""
+        self._stopping = self._abandoning = True
+        self._mailbox.wake()
 
     def stop(self) -> None:
         """Deal with what has already arrived, then stop."""
-        self._mailbox.close()
+        self._stopping = True
+        for feed in self._feeds:
+            feed.stop()
+        self._mailbox.wake()
         if self._thread.ident is not None:
             self._thread.join()
 
@@ -91,32 +112,125 @@ class Engine:
             raise self._error
 
     def apply_settings(self, settings: Settings) -> None:
-        self._mailbox.post(lambda: self._conductor.apply_settings(settings))
+        self._mailbox.post(partial(self._apply, settings))
 
     def end_session(self) -> None:
-        self._mailbox.post(self._conductor.keeper.end_session)
+        self._mailbox.post(self._after_match.end_session)
 
     def history_changed(self) -> None:
-        self._mailbox.post(self._conductor.keeper.history_changed)
+        self._mailbox.post(self._after_match.history_changed)
 
     def retry_lookups(self) -> None:
-        self._mailbox.post(self._conductor.scout.retry_lookups)
+        self._mailbox.post(self._inputs.retry_lookups)
 
     def _run(self) -> None:
         try:
-            try:
-                self._conductor.apply_settings(self._settings)
-                self._feed.run(self._conductor)
-            finally:
-                self._conductor.close()
+            with contextlib.ExitStack() as closing:
+                closing.callback(self._publisher.serve_stream, None)
+                closing.callback(self._history.close)
+                closing.callback(self._after_match.close)
+                closing.callback(self._inputs.use_tracker, None)
+                self._apply(self._settings)
+                if self._options.live:
+                    self._follow_the_game(*self._feeds)
+                else:
+                    self._play_recordings()
         except Exception as error:
             self._error = error
         finally:
             self.finished.set()
 
-    def _report_failure(self) -> None:
+    def _follow_the_game(self, feed: Feed) -> None:
+        dispatcher = self._begin(feed)
+        upkeep = self._upkeep = LiveUpkeep(dispatcher, self._inputs, self._after_match)
+        # For whatever the last run was closed too soon for.
+        self._mailbox.attempt(partial(self._after_match.catch_up, learn=True))
+        try:
+            self._read(feed, dispatcher)
+        finally:
+            upkeep.save_progress()
+
+    def _play_recordings(self) -> None:
+        try:
+            for feed in self._feeds:
+                dispatcher = self._begin(feed)
+                self._read(feed, dispatcher)
+                if self._stopping:
+                    return
+                dispatcher.dispatch(dispatcher.pipeline.cut_off())
+                if not dispatcher.saw_a_match:
+                    self._publisher.update(status=NO_MATCH)
+        finally:
+            if self._options.save and not self._stopping:
+                self._after_match.finish()
+                self._mailbox.run_waiting()
+
+    def _begin(self, feed: Feed) -> Dispatcher:
+        live = self._options.live
+        pipeline = Pipeline(
+            "live" if live else "recording",
+            feed.run_id,
+            lambda _: time.time(),
+            self._inputs.brief,
+            sensitivity=self._options.sensitivity or self._settings.sensitivity,
+            account=lambda: self._read_log().account,
+            unfinished=Journal(self.home).resumable(time.time()) if live else None,
+        )
+        self._dispatcher = Dispatcher(pipeline, self._publisher, self._after_match, not live)
+        self._dispatcher.show()
+        return self._dispatcher
+
+    def _read(self, feed: Feed, dispatcher: Dispatcher) -> None:
+        with contextlib.closing(feed.read(self._mailbox.wake)) as items:
+            for item in items:
+                self._mailbox.attempt(partial(self._take, item, dispatcher))
+                if isinstance(item, Idle):
+                    due = self._upkeep.seconds_to_next_tick if self._upkeep else item.seconds
+                    self._mailbox.run_next(min(due, item.seconds))
+                else:
+                    self._mailbox.run_waiting()
+                if self._abandoning:
+                    return
+
+    def _take(self, item: Item, dispatcher: Dispatcher) -> None:
+        upkeep, pipeline = self._upkeep, dispatcher.pipeline
+        match item:
+            case Message():
+                if upkeep:
+                    upkeep.note_message(item)
+                dispatcher.dispatch(pipeline.feed(item))
+                if self._options.full_speed:  # or the match would be over before the first reply
+                    self._inputs.wait_for_lookups(lambda: self._stopping)
+            case LobbyLine():
+                pipeline.add_recorded_lobby(item.match, item.lobby)
+            case Link() if upkeep:
+                upkeep.note_link(item.up)
+            case Idle() if upkeep:
+                upkeep.tick()
+
+    def _apply(self, settings: Settings) -> None:
+        options, self._settings = self._options, settings
+        if not options.live:
+            settings = replace(settings, lookups=False, stream=False)
+        self._publisher.serve_stream(
+            options.stream_port or (settings.stream_port if settings.stream else None)
+        )
+        self._inputs.use_tracker(options.tracker_url or (TRACKER_URL if settings.lookups else None))
+        if dispatcher := self._dispatcher:
+            sensitivity = options.sensitivity or settings.sensitivity
+            dispatcher.dispatch(dispatcher.pipeline.set_sensitivity(sensitivity))
+
+    def _forecast_again(self, match: CurrentMatch) -> None:
+        if dispatcher := self._dispatcher:
+            dispatcher.dispatch(dispatcher.pipeline.forecast_again(match))
+
+    def _report_failure(self, error: Exception) -> None:
+        """In live play a fault costs one step. A recording can be played again, so it stops."""
+        if not self._options.live:
+            raise error
+        _log.error("A step of the engine failed", exc_info=error)
         text = say(
             "Something failed unexpectedly, and rlprob carries on. The log in {folder} says what.",
             folder=str(self.home.logs),
         )
-        self._display.notice("engine", text)
+        self._publisher.notice("engine", text)

@@ -1,4 +1,4 @@
-"""The engine's way to the database, on a thread of its own: a lock must never stall a forecast."""
+"""The thread for work on the history, so that a lock never stalls a forecast."""
 
 import concurrent.futures
 import logging
@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from rlprob.engine.mailbox import Mailbox
+from rlprob.engine.publisher import Publisher
 from rlprob.errors import RlprobError
 from rlprob.home import Home
 from rlprob.text import Text, say
@@ -13,59 +14,62 @@ from rlprob.text import Text, say
 if TYPE_CHECKING:
     from rlprob.history.store import History
 
-T = TypeVar("T")
+_T = TypeVar("_T")
 
 _log = logging.getLogger(__name__)
 
 
-class Archive:
-    """Answers come back on the engine's thread, as does `on_problem` after every job."""
+class HistoryThread:
+    """Runs jobs one at a time, in order. One that fails gives a notice in place of its answer."""
 
-    def __init__(
-        self, home: Home, mailbox: Mailbox, on_problem: Callable[[Text | None], None]
-    ) -> None:
-        self._home = home
-        self._mailbox = mailbox
-        self._on_problem = on_problem
-        self._worker = concurrent.futures.ThreadPoolExecutor(1, "archive")
+    def __init__(self, home: Home, mailbox: Mailbox, publisher: Publisher) -> None:
         self.failing = False
+        self._home, self._mailbox, self._publisher = home, mailbox, publisher
+        self._worker = concurrent.futures.ThreadPoolExecutor(1, "history")
+
+    def open(self) -> "History":
+        """The history, for a job."""
+        from rlprob.history.store import History  # not before the overlay is up
+
+        return History(self._home)
 
     def ask(
-        self, job: Callable[["History"], T], then: Callable[[T], None], wait: float | None = 0
-    ) -> None:
-        """Run `job`, and `then` if it succeeds: before returning, if it takes under `wait` s.
+        self, job: Callable[[], _T], wait: float | None, if_late: Callable[[_T], None]
+    ) -> _T | None:
+        """The job's answer, if it comes within `wait` seconds.
 
-        The history is opened for each job, which stores whatever the journal holds.
+        A later answer goes to `if_late` instead, on the engine's thread.
         """
-        future = self._worker.submit(self._run, job)
+        future = self._worker.submit(job)
+        if concurrent.futures.wait([future], wait).done:
+            return self._answer(future)
 
         def deliver() -> None:
-            answers, problem = future.result()
-            self.failing = problem is not None
-            self._on_problem(problem)
-            for answer in answers:
-                then(answer)
+            if (answer := self._answer(future)) is not None:
+                if_late(answer)
 
-        if concurrent.futures.wait([future], wait).done:
-            deliver()
-        else:
-            future.add_done_callback(lambda _: self._mailbox.post(deliver))
+        future.add_done_callback(lambda _: self._mailbox.post(deliver))
+        return None
+
+    def report(self, problem: Text | None) -> None:
+        """Say why the history is failing, or with `None` that it has every match."""
+        self.failing = problem is not None
+        self._publisher.notice("history", problem)
 
     def close(self) -> None:
+        """Return once every job has run."""
         self._worker.shutdown()
 
-    def _run(self, job: Callable[["History"], T]) -> tuple[list[T], Text | None]:
+    def _answer(self, future: concurrent.futures.Future[_T]) -> _T | None:
         try:
-            from rlprob.history.store import History
-
-            with History(self._home) as history:
-                problem = history.try_storing_journal()
-                return [job(history)], problem
+            return future.result()
         except RlprobError as error:
-            return [], error.text
+            self.report(error.text)
         except Exception:
             _log.exception("The history failed")
-            return [], say(
+            text = say(
                 "The history failed unexpectedly. The log in {folder} has the details.",
                 folder=str(self._home.logs),
             )
+            self.report(text)
+        return None

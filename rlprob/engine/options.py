@@ -7,7 +7,7 @@ from rlprob.settings import Sensitivity
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions:
-    """Each of the first three overrides a setting for this run."""
+    """How one run differs from the settings. Each of the first three overrides one."""
 
     sensitivity: Sensitivity | None = None
     tracker_url: str | None = None
@@ -16,4 +16,7 @@ class RunOptions:
     # Recordings ignore the look-up and stream settings: their players are not in a lobby now, and
     # the running app may have the stream's port.
     live: bool = True
+    # With no pace to keep, a recording waits for the history and the look-ups, so that the same
+    # file always gives the same forecasts.
+    full_speed: bool = False
     windows: bool = False  # whether anything shows the podium card

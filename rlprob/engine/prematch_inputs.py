@@ -1,103 +1,116 @@
-"""Briefs a match: the player's models and past, the game's log, and the lobby's look-ups."""
+"""What a match is told from outside: the models, the player's past, the log and look-ups."""
 
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
 from msgspec.structs import replace
 
-from rlprob.career.lobby_rows import Met
-from rlprob.engine.history_thread import Archive
+from rlprob.engine.history_thread import HistoryThread
 from rlprob.engine.mailbox import Mailbox
-from rlprob.engine.publisher import Display
-from rlprob.forecast.factors_player import Past
+from rlprob.engine.options import RunOptions
+from rlprob.engine.publisher import Publisher
 from rlprob.home import Home
 from rlprob.learning.live_store import load_live_model
 from rlprob.learning.prematch_store import load_prematch_model
-from rlprob.match.lobby import Lobby, PlayerStats
-from rlprob.pipeline.current_match import CurrentMatch, facts_of
+from rlprob.match.lobby import PlayerStats
+from rlprob.pipeline.current_match import CurrentMatch
 from rlprob.players.lookups import Lookups
-from rlprob.setup.log import GameLog
+from rlprob.setup.log import LogFacts
 
-if TYPE_CHECKING:
-    from rlprob.history.store import History
+# How long a first forecast may wait for the history before it goes out without.
+_HISTORY_SECONDS = 0.25
+# Look-ups have deadlines of their own; this only bounds them all.
+_LOOKUP_SECONDS = 60.0
 
 
-class Scout:
-    """`on_news` is called when something arrives after `brief` has returned."""
+@dataclass
+class _Gathering:
+    """What has been asked so far about one match."""
+
+    match: CurrentMatch
+    request: str
+    models_for: tuple[str, str] | None = None  # account and mode
+    looked_up: list[str] = field(default_factory=list)  # players' ids
+
+
+class PrematchInputs:
+    """Briefs each match. What comes too late for `brief` is added, and `on_news` is then called."""
 
     def __init__(
         self,
         home: Home,
+        options: RunOptions,
+        log: Callable[[], LogFacts],
         mailbox: Mailbox,
-        display: Display,
-        archive: Archive,
+        publisher: Publisher,
+        history: HistoryThread,
         on_news: Callable[[CurrentMatch], None],
     ) -> None:
-        self.met: Met = {}
-        self.log: GameLog | None = None
-        self.recorded_lobbies: dict[str, Lobby] = {}
-        # How long a first forecast may wait for the history before it goes out without.
-        self.patience: float | None = 0.25
-        self._home, self._mailbox, self._display, self._archive = home, mailbox, display, archive
-        self._on_news = on_news
+        self._home, self._log, self._on_news = home, log, on_news
+        self._mailbox, self._publisher, self._history = mailbox, publisher, history
+        self._full_speed = options.full_speed
         self._lookups: Lookups | None = None
         self._tracker_url: str | None = None
-        self._match: CurrentMatch | None = None
+        self._now: _Gathering | None = None
         self._matches_seen = 0
-        self._briefing = False
-        self._briefed_for: tuple[str, str] | None = None
-        self._asked: list[str] = []
 
     def use_tracker(self, url: str | None) -> None:
+        """Look players up at this address, or with `None` stop."""
         if url == self._tracker_url:
             return
+        post, notice = self._mailbox.post, self._publisher.notice
         if self._lookups:
             self._lookups.close()
-            self._mailbox.post(lambda: self._display.notice("lookups", None))
+            post(lambda: notice("lookups", None))
         self._tracker_url, self._lookups = url, None
         if url:
             self._lookups = Lookups(
                 self._home,
                 url,
-                lambda *found: self._mailbox.post(lambda: self._take_stats(*found)),
-                lambda text: self._mailbox.post(lambda: self._display.notice("lookups", text)),
+                lambda *found: post(lambda: self._take_stats(*found)),
+                lambda text: post(lambda: notice("lookups", text)),
             )
-            if self._match and not self._match.state.result:
-                self._look_up(self._match)
+            if self._now and not self._now.match.state.result:
+                self._look_up(self._now)
 
     def retry_lookups(self) -> None:
         if self._lookups:
             self._lookups.retry()
 
-    def lookups_done(self, wait_seconds: float) -> bool:
-        return self._lookups is None or self._lookups.wait(wait_seconds)
+    def wait_for_lookups(self, cancelled: Callable[[], bool]) -> None:
+        """Take in the replies until all have come. If that takes too long, look-ups stop."""
+        give_up = time.monotonic() + _LOOKUP_SECONDS
+        while self._lookups and not self._lookups.wait(0.05) and not cancelled():
+            self._mailbox.run_waiting()
+            if time.monotonic() > give_up:
+                self.use_tracker(None)
 
     def brief(self, match: CurrentMatch) -> None:
-        """Called at each change of lineup."""
+        """Tell a match all that is known now, and ask for the rest. For each change of lineup."""
         info = match.info
-        if match is not self._match:
-            self._match, self._briefed_for, self._asked, self.met = match, None, [], {}
+        if self._now is None or self._now.match is not match:
             self._matches_seen += 1
-            match.brief(utc_offset=time.localtime().tm_gmtoff)
-        if info.id in self.recorded_lobbies:
-            match.brief(**facts_of(self.recorded_lobbies[info.id], info.players))
-        if self._briefed_for != (info.account, info.mode):
-            self._briefed_for = (info.account, info.mode)
+            self._now = _Gathering(match, str(self._matches_seen))
+            if not match.briefing.recorded:
+                match.brief(utc_offset=time.localtime().tm_gmtoff)
+        if self._now.models_for != (info.account, info.mode):
+            self._now.models_for = (info.account, info.mode)
             model, problem = load_prematch_model(self._home, info.account, info.mode)
             match.brief(prematch_model=model, live_model=load_live_model(self._home, info.account))
-            self._display.notice("model", problem)
+            self._publisher.notice("model", problem)
         self.read_log(match)
-        self._look_up(match)
+        self._look_up(self._now)
         if info.account and self._home.database.exists():
             self._recall(match)
 
     def read_log(self, match: CurrentMatch) -> None:
-        """The log is flushed in blocks, so the queue's lines can come late."""
-        known, info = match.briefing, match.info
-        if self.log is None or known.party_size is not None or info.spectating:
+        """Add the player's MMR and party size, if the game's log has them yet."""
+        info = match.info
+        if match.briefing.party_size is not None or info.spectating:
             return
-        facts = self.log.read().for_match(info.id)
+        facts = self._log().for_match(info.id)
         if facts.party_size is not None and facts.account in ("", info.account):
             match.brief(own_mmr=facts.own_mmr(info.playlist), party_size=facts.party_size)
 
@@ -105,39 +118,41 @@ class Scout:
         account, before = match.info.account, match.briefing.started_at
         ids = [player.id for player in match.info.players]
 
-        def job(history: "History") -> tuple[Past, Met]:
-            return history.past(account, before), history.met(account, ids, before)
+        def job() -> dict[str, Any]:
+            with self._history.open() as history:
+                return {
+                    "past": history.past(account, before),
+                    "met": history.met(account, ids, before),
+                }
 
-        def take(found: tuple[Past, Met]) -> None:
-            if match is self._match and match.info.account == account:
-                self.met = found[1]
-                self._inform(match, past=found[0])
+        def if_late(facts: dict[str, Any]) -> None:
+            if match.info.account == account:
+                self._add_late(match, **facts)
 
-        self._briefing = True
-        try:
-            first = match.briefing.past is None and not self._archive.failing
-            self._archive.ask(job, take, self.patience if first else 0)
-        finally:
-            self._briefing = False
+        first = match.briefing.past is None and not self._history.failing
+        wait = None if self._full_speed else _HISTORY_SECONDS if first else 0
+        if facts := self._history.ask(job, wait, if_late):
+            match.brief(**facts)
 
-    def _look_up(self, match: CurrentMatch) -> None:
-        if self._lookups is None or match.info.id in self.recorded_lobbies:
+    def _look_up(self, now: _Gathering) -> None:
+        match, asked = now.match, now.looked_up
+        if self._lookups is None or match.briefing.recorded:
             return
         # Seats can be dealt again before kickoff, so look-ups get numbers that cannot.
         wanted = []
         for player in match.info.players:
-            if player.id not in self._asked and player.id not in match.briefing.stats:
-                self._asked.append(player.id)
-            if player.id in self._asked:
-                wanted.append(replace(player, seat=self._asked.index(player.id)))
-        self._lookups.request(str(self._matches_seen), wanted)
+            if player.id not in asked and player.id not in match.briefing.stats:
+                asked.append(player.id)
+            if player.id in asked:
+                wanted.append(replace(player, seat=asked.index(player.id)))
+        self._lookups.request(now.request, wanted)
 
     def _take_stats(self, request: str, number: int, stats: PlayerStats) -> None:
-        match = self._match
-        if match and request == str(self._matches_seen):
-            self._inform(match, stats=match.briefing.stats | {self._asked[number]: stats})
+        if (now := self._now) and request == now.request:
+            self._add_late(
+                now.match, stats=now.match.briefing.stats | {now.looked_up[number]: stats}
+            )
 
-    def _inform(self, match: CurrentMatch, **facts: Any) -> None:
+    def _add_late(self, match: CurrentMatch, **facts: Any) -> None:
         match.brief(**facts)
-        if not self._briefing:
-            self._on_news(match)
+        self._on_news(match)

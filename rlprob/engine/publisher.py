@@ -1,4 +1,4 @@
-"""What the engine tells the outside: snapshots for the windows, lines for programs."""
+"""The one snapshot that every screen and program is told."""
 
 import logging
 from collections.abc import Callable
@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from rlprob.errors import RlprobError
-from rlprob.pipeline.snapshot import SessionSummary, Snapshot, Status
-from rlprob.stream import lines
+from rlprob.pipeline.snapshot import Snapshot
 from rlprob.text import Text
 
 if TYPE_CHECKING:
@@ -17,13 +16,13 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
-class Display:
+class Publisher:
+    """Holds the latest snapshot, and gives each new one to the listeners and the stream."""
+
     def __init__(self) -> None:
         self.snapshot = Snapshot()
-        self.snapshot_listeners: list[Callable[[Snapshot], None]] = []
-        self.line_listeners: list[Callable[[lines.Line], None]] = []
+        self._listeners: list[Callable[[Snapshot], None]] = []
         self._notices: dict[str, Text] = {}
-        self._told: Status | None = None
         self._stream_port: int | None = None
         self._stream: StreamServer | None = None
 
@@ -31,28 +30,25 @@ class Display:
     def stream_url(self) -> str | None:
         return self._stream.url if self._stream else None
 
-    def show(self, **changes: object) -> None:
-        self.publish(replace(self.snapshot, **changes))
+    def subscribe(self, listener: Callable[[Snapshot], None]) -> None:
+        self._listeners.append(listener)
 
-    def publish(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
-        for listener in self.snapshot_listeners:
-            listener(self.snapshot)
-        status = self.snapshot.status
-        if status != self._told:
-            self._told = status
-            self.tell(lines.status_line(status))
+    def show_match(self, match: Snapshot) -> None:
+        """Publish what the pipeline says, with what outlasts its snapshots."""
+        old = self.snapshot
+        self._publish(
+            replace(
+                match,
+                session=old.session,
+                card=old.card if match.result is old.result else None,
+                notices=old.notices,
+                matches_stored=old.matches_stored,
+            )
+        )
 
-    def tell(self, line: lines.Line) -> None:
-        if self._stream and line["type"] != "notice":
-            self._stream.publish(line)
-        for listener in self.line_listeners:
-            listener(line)
-
-    def show_session(self, session: SessionSummary | None) -> None:
-        if session != self.snapshot.session:
-            self.show(session=session)
-            self.tell(lines.session_line(session))
+    def update(self, **changes: object) -> None:
+        if (new := replace(self.snapshot, **changes)) != self.snapshot:
+            self._publish(new)
 
     def notice(self, about: str, text: Text | None) -> None:
         """Say what is failing in one part of the engine, or with `None` that it works again."""
@@ -63,11 +59,11 @@ class Display:
         else:
             self._notices[about] = text
             _log.warning("%s", text)
-            self.tell(lines.notice_line(text))
         distinct = {str(text): text for text in self._notices.values()}
-        self.show(notices=tuple(distinct.values()))
+        self.update(notices=tuple(distinct.values()))
 
     def serve_stream(self, port: int | None) -> None:
+        """Serve the stream page on this port, or with `None` stop."""
         if port == self._stream_port:
             return
         if self._stream:
@@ -77,20 +73,14 @@ class Display:
             from rlprob.stream.server import StreamServer
 
             try:
-                server = StreamServer(port)
-                server.start()
+                self._stream = StreamServer(port, self.snapshot)
             except RlprobError as error:
                 problem = error.text
-            else:
-                self._stream = server
-                self._catch_up(server)
         self.notice("stream", problem)
 
-    def _catch_up(self, server: "StreamServer") -> None:
-        now = self.snapshot
-        if now.session:
-            server.publish(lines.session_line(now.session))
-        if now.forecast and now.phase and not now.result:
-            server.publish(lines.forecast_line(now.forecast, now.phase))
-        elif self._told:
-            server.publish(lines.status_line(now.status))
+    def _publish(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        for listener in self._listeners:
+            listener(snapshot)
+        if self._stream:
+            self._stream.show(snapshot)

@@ -16,7 +16,7 @@ from rlprob.review.estimate import style
 from rlprob.review.labels import BOOK_SECONDS, REACTION_SECONDS
 from rlprob.review.match_review import review_timeline
 from rlprob.review.model import ModeModel, ReviewModel
-from rlprob.review.moves import Move, follow
+from rlprob.review.moves import Move, timeline_of
 from rlprob.review.types import LABEL_NAMES, Review, TouchLabel
 from rlprob.review.zones import ZONE_NAMES, zone_of
 
@@ -45,7 +45,7 @@ class Fit(NamedTuple):
 
 def fit_review(corpus: Sequence[CorpusMatch]) -> Fit:
     """The decay is Lichess's, or else the least that keeps the scores from bunching."""
-    played = [(match, follow(match.record)) for match in corpus]
+    played = [(match, timeline_of(match.record)) for match in corpus]
     rated = [
         Rated(match.source, match.info.mode, traits, mmr)
         for match, timeline in played

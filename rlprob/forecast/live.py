@@ -13,7 +13,7 @@ from rlprob.forecast.run_of_play import RunOfPlay
 from rlprob.forecast.score_clock import never_certain, times_odds
 from rlprob.forecast.touch_features import features
 from rlprob.forecast.types import Forecast, Label, Pair, Prematch, Reason
-from rlprob.match.events import REGULATION_SECONDS, TEAM_SIZE, Clock, Event, Goal, MatchInfo
+from rlprob.match.events import REGULATION_SECONDS, TEAM_SIZE, Clock, Goal, MatchInfo, Observation
 from rlprob.match.pitch import attack_sign
 from rlprob.match.state import MatchState
 from rlprob.settings import Sensitivity
@@ -45,7 +45,7 @@ class LiveForecaster:
         self.play = RunOfPlay()
         self.stats = NO_STATS
 
-    def apply(self, event: Event) -> None:
+    def apply(self, event: Observation) -> None:
         self.state.apply(event)
         self.play.apply(event, self.state.phase == "live")
         # Not on touches, so that the calm forecast holds still through them.

@@ -49,6 +49,7 @@ class Round:
     contacts: list[Contact] = field(default_factory=list)
     seen: dict[int, Contact] = field(default_factory=dict)  # by seat, before the latest contact
     stats: list[tuple[float, ev.Stat]] = field(default_factory=list)
+    sample: ev.Sample | None = None  # the latest
     pressure: tuple[float, ...] = (0.0,) * len(PRESSURE_SECONDS)  # fading mean of y / GOAL_LINE
 
 
@@ -77,8 +78,11 @@ class RunOfPlay:
             return -LONG_AGO
         return 0.0 if self.round.began is None else now - self.round.began
 
-    def apply(self, event: ev.Event, live: bool) -> None:
-        """`live` says whether the ball is in play once the event has happened."""
+    def apply(self, event: ev.Observation, live: bool) -> None:
+        """Fold in an event. `live` says whether the ball is in play once it has happened."""
+        if isinstance(event, ev.Sample):
+            self.round.sample = event
+            return  # its time is rounded, so it does not set ours
         now = self.now(event.t)
         match event:
             case ev.Clock():

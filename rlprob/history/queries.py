@@ -10,9 +10,8 @@ from rlprob.history.packing import unpack_record
 from rlprob.history.summary import Account, MatchFilter, MatchSummary, Teammate
 from rlprob.home import Home
 from rlprob.match.events import Mode
+from rlprob.match.lobby import Met
 from rlprob.pipeline.record import MatchRecord
-
-WinsAndLosses = tuple[int, int]
 
 EVERYTHING = MatchFilter()
 PAST_MATCHES = 60
@@ -122,9 +121,7 @@ class HistoryReader:
             )
         )
 
-    def met(
-        self, account: str, player_ids: Iterable[str], before: float
-    ) -> dict[str, tuple[WinsAndLosses, WinsAndLosses]]:
+    def met(self, account: str, player_ids: Iterable[str], before: float) -> Met:
         """The account's record (together, against) with each of those players met earlier."""
         met = {}
         for player in player_ids:

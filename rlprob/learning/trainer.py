@@ -52,8 +52,9 @@ class Trainer:
 
     def set_ball_live(self, live: bool) -> None:
         with self._changed:
-            self._ball_live = live
-            self._changed.notify_all()
+            if live != self._ball_live:
+                self._ball_live = live
+                self._changed.notify_all()
 
     def finish(self) -> None:
         """Play is over: wait until all that was requested has been tried."""

@@ -177,3 +177,7 @@ class Sample(Struct, frozen=True, array_like=True):
     t: float
     ball_speed: int
     cars: tuple[tuple[int, int, int], ...]
+
+
+# All that a match tells. A record keeps the samples apart from the events, as they pack smaller.
+Observation = Event | Sample

@@ -3,11 +3,15 @@
 Times are seconds since the epoch. `None` means that the source did not say.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import Struct
 
 LookupStatus = Literal["found", "not_found", "private", "unavailable"]
+WinsLosses = tuple[int, int]
+# The local player's record (together, against) with each player met before, by id.
+Met = Mapping[str, tuple[WinsLosses, WinsLosses]]
 
 
 class PlaylistStats(Struct, frozen=True, kw_only=True, omit_defaults=True):

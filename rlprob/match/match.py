@@ -18,7 +18,6 @@ _STATS: dict[str, ev.StatKind] = {
     "Assist": "assist",
 }
 _SAMPLE_SECONDS = 0.24
-_MAX_SAMPLES = 4 * 3600
 _CROSSBAR_BURST_SECONDS = 0.5
 
 
@@ -30,18 +29,18 @@ def has_players_of(match: MatchState, state: wire.UpdateState) -> bool:
 
 
 class Match:
-    """Silent until a state shows a standard match; its first event is then a `Lineup`.
+    """Turns one match's messages into events, from a `Lineup` once a state shows a standard match.
 
-    `earlier` is where the same match stood when we left it, lost it or were restarted.
+    `earlier` is where the same match stood when we left it, lost it or were restarted. `begun` is
+    whether its start has been announced.
     """
 
     def __init__(
-        self, guid: str, fallback_id: str, account: str, earlier: MatchState | None = None
+        self, guid: str, fallback_id: str, account: str, earlier: MatchState | None, begun: bool
     ) -> None:
         self.guid = guid
         self.no_number: str | None = None
-        self.begun = False
-        self.samples: list[ev.Sample] = []
+        self._begun = begun
         self._fallback_id = fallback_id
         self._earlier = earlier
         self._lineup = LineupReader(account, earlier.info if earlier else None)
@@ -50,7 +49,7 @@ class Match:
         self._play: PlayReader | None = None
         self._waiting_state: wire.UpdateState | None = None
         self._named_winner: int | None = None
-        self._crossbar_at = -math.inf
+        self._crossbar_at = self._sampled_at = -math.inf
 
     @property
     def state(self) -> MatchState | None:
@@ -64,21 +63,21 @@ class Match:
     def played(self) -> bool:
         return self._play is not None and self._play.played
 
-    def feed(self, message: wire.Message) -> list[ev.Event]:
+    def feed(self, message: wire.Message) -> list[ev.Observation]:
         if self.over:
             return []
         if isinstance(message.data, wire.UpdateState):
             self._observe(message.t, message.data)
             return self._take_events()
-        if not self.begun and message.event in ("CountdownBegin", "RoundStarted", "BallHit"):
-            self.begun = True
+        if not self._begun and message.event in ("CountdownBegin", "RoundStarted", "BallHit"):
+            self._begun = True
             if self._waiting_state and not self._play:
                 self._observe(message.t, self._waiting_state)
         if self._play:
             self._react(self._play, message)
         return self._take_events()
 
-    def end(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:
+    def end(self, t: float, otherwise: ev.Ending) -> list[ev.Observation]:
         """The match is over for us, with no `MatchEnded`."""
         if self._play and not self.over:
             self._end(self._play, t, otherwise)
@@ -99,7 +98,7 @@ class Match:
         same_clock = abs(game.time_seconds - ours.clock) <= 2 or game.time_seconds == 0
         return gained in ((0, 0), (1, 0), (0, 1)) and same_clock and has_players_of(ours, state)
 
-    def _take_events(self) -> list[ev.Event]:
+    def _take_events(self) -> list[ev.Observation]:
         if not self._play or not self._play.events:
             return []
         events, self._play.events = self._play.events, []
@@ -129,24 +128,24 @@ class Match:
             self._announce(play, t)
         self._roster.locked |= play.played
         if play.state.phase == "live":
-            self._sample(t, game)
+            self._sample(play, t, game)
 
     def _take_stock(self, t: float, game: wire.GameRow, score: ev.Score) -> PlayReader | None:
         """Decide whether the match gets a number, and announce who is in it."""
-        self.begun = self.begun or not is_unplayed(game)
-        if game.playlist_id == 0 and self._lineup.playlist is None and not self.begun:
+        self._begun = self._begun or not is_unplayed(game)
+        if game.playlist_id == 0 and self._lineup.playlist is None and not self._begun:
             return None
         rules = self._lineup.rules(game.arena)
         if isinstance(rules, str):
             self.no_number, self._play = rules, None
             return None
         if rules.mode is None and not self._roster.has_two_sides() and not self._play:
-            self.no_number = "free_play" if self.begun and not self.guid else None
+            self.no_number = "free_play" if self._begun and not self.guid else None
             return None
         self.no_number, self._rules = None, rules
         if self._play:
             self._announce(self._play, t)
-        elif self._roster.players and (self.guid or self.begun):
+        elif self._roster.players and (self.guid or self._begun):
             if self._earlier is None:
                 self._lineup.late = not is_unplayed(game)
             info = self._info(rules)
@@ -175,16 +174,17 @@ class Match:
             self._named_winner = named[0]
             self._end(play, t, "void")
 
-    def _sample(self, t: float, game: wire.GameRow) -> None:
-        samples = self.samples
-        if samples and (t - samples[-1].t < _SAMPLE_SECONDS or len(samples) >= _MAX_SAMPLES):
+    def _sample(self, play: PlayReader, t: float, game: wire.GameRow) -> None:
+        if t - self._sampled_at < _SAMPLE_SECONDS:
             return
         cars = tuple(
             (seat, round(row.boost), round(row.speed / wire.KMH_PER_UU_S))
             for seat, row in self._roster.seated()
             if row.has_car
         )
-        samples.append(ev.Sample(round(t, 2), round(game.ball.speed / wire.KMH_PER_UU_S), cars))
+        self._sampled_at = round(t, 2)
+        speed = round(game.ball.speed / wire.KMH_PER_UU_S)
+        play.events.append(ev.Sample(self._sampled_at, speed, cars))
 
     def _react(self, play: PlayReader, message: wire.Message) -> None:
         t, data = message.t, message.data

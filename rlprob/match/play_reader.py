@@ -29,7 +29,7 @@ class PlayReader:
 
     def __init__(self, state: MatchState) -> None:
         self.state = state
-        self.events: list[ev.Event] = []
+        self.events: list[ev.Observation] = []
         self.played = state.phase != "prematch"
         self.kicked_off = False
         self.scorer: ev.Player | None = None

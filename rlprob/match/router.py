@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import deque
+from collections.abc import Callable
 
 from rlprob.game import messages as wire
 from rlprob.match import events as ev
@@ -26,17 +27,23 @@ class MatchRouter:
     """Messages in, events out. A match's events run from a `Lineup` to an `Ended`.
 
     A match that turns out to be of another mode stops with no `Ended`, and `no_number` says why.
-    Matches with no id are named after `run_id`. `account` is the player's id, where it is known.
+    Matches with no id are named after `run_id`. As each opens, `account` is asked for the player's
+    id, or "". If the `unfinished` match appears again, it is carried on with.
     """
 
-    def __init__(self, run_id: str = "RUN") -> None:
-        self.account = ""
+    def __init__(
+        self,
+        run_id: str = "RUN",
+        account: Callable[[], str] = str,
+        unfinished: MatchState | None = None,
+    ) -> None:
+        self._account = account
         self._run_id = run_id
         self._matches_seen = 0
         self._match: Match | None = None
         self._previous: Match | None = None
         self._finished: deque[str] = deque(maxlen=_REMEMBERED_MATCHES)
-        self._unfinished: MatchState | None = None
+        self._unfinished = unfinished
         self._starting = False
         self._rejoining = False
         self._borrowed_id = ""
@@ -58,17 +65,7 @@ class MatchRouter:
     def match_has_id(self) -> bool:
         return self._match is not None and bool(self._match.guid)
 
-    @property
-    def samples(self) -> list[ev.Sample]:
-        """The list that the latest match adds its samples to."""
-        match = self._match or self._previous
-        return match.samples if match else []
-
-    def expect(self, unfinished: MatchState) -> None:
-        """If this match appears again, carry on with it."""
-        self._unfinished = unfinished
-
-    def feed(self, message: wire.Message) -> list[ev.Event]:
+    def feed(self, message: wire.Message) -> list[ev.Observation]:
         if isinstance(message.data, wire.UpdateState):
             events = self._route_state(message, message.data)
         else:
@@ -78,12 +75,12 @@ class MatchRouter:
             self._finished.append(match.guid)
         return events
 
-    def cut_off(self, t: float) -> list[ev.Event]:
+    def cut_off(self, t: float) -> list[ev.Observation]:
         """Nothing more will come: the recording has ended or the game has gone."""
         self._saved_replay = None
         return self._close(t, "void")
 
-    def _route_event(self, message: wire.Message) -> list[ev.Event]:
+    def _route_event(self, message: wire.Message) -> list[ev.Observation]:
         match, guid, name = self._match, message.data.match_guid, message.event
         foreign = bool(match and guid and match.guid and guid != match.guid)
         if foreign and guid in self._finished:
@@ -96,7 +93,7 @@ class MatchRouter:
             return self._close(message.t, "left")
         if self._saved_replay is not None:
             return []
-        events: list[ev.Event] = []
+        events: list[ev.Observation] = []
         if name in _START_EVENTS and match and match.over and not match.played:
             # What looked like a cancelled lobby was the last match's ending under this one's id.
             self._finished = deque((i for i in self._finished if i != guid), _REMEMBERED_MATCHES)
@@ -111,7 +108,7 @@ class MatchRouter:
             events += match.feed(message)
         return events
 
-    def _route_state(self, message: wire.Message, state: wire.UpdateState) -> list[ev.Event]:
+    def _route_state(self, message: wire.Message, state: wire.UpdateState) -> list[ev.Observation]:
         match, guid = self._match, state.match_guid
         running = match if match and not match.over else None
         if state.game.frame is not None or self._still_in_saved_replay(state):
@@ -168,12 +165,12 @@ class MatchRouter:
         if self._expected(guid):
             earlier, self._unfinished = self._unfinished, None
         self._matches_seen += 1
-        self._match = Match(guid, f"{self._run_id}-{self._matches_seen}", self.account, earlier)
-        self._match.begun = self._starting
+        fallback_id = f"{self._run_id}-{self._matches_seen}"
+        self._match = Match(guid, fallback_id, self._account(), earlier, self._starting)
         self._starting, self._rejoining, self._borrowed_id = False, False, ""
         return self._match
 
-    def _close(self, t: float, otherwise: ev.Ending) -> list[ev.Event]:
+    def _close(self, t: float, otherwise: ev.Ending) -> list[ev.Observation]:
         match, self._match = self._match, None
         if match is None or match.state is None:
             return []
@@ -182,7 +179,7 @@ class MatchRouter:
         events = match.end(t, otherwise)
         if events and match.guid:
             if match.state.result and match.state.result.winner is None:
-                self.expect(before)
+                self._unfinished = before
             else:
                 self._finished.append(match.guid)
         return events

@@ -21,13 +21,13 @@ class MatchState:
     result: ev.Ended | None = None
 
     @classmethod
-    def after(cls, info: ev.MatchInfo, events: Iterable[ev.Event]) -> "MatchState":
+    def after(cls, info: ev.MatchInfo, events: Iterable[ev.Observation]) -> "MatchState":
         state = cls(info)
         for event in events:
             state.apply(event)
         return state
 
-    def apply(self, event: ev.Event) -> None:
+    def apply(self, event: ev.Observation) -> None:
         match event:
             case ev.Clock():
                 self.clock, self.overtime = event.seconds, event.overtime

@@ -1,4 +1,4 @@
-"""One match as we follow it: its events, what is known of its players, and its forecasts."""
+"""The match being played: its events, what is known of its players, and its forecasts."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,13 +12,16 @@ from rlprob.forecast.live_model import LiveModel
 from rlprob.forecast.prematch import PrematchModel, forecast_prematch
 from rlprob.forecast.types import CurvePoint, Forecast, Prematch
 from rlprob.match import events as ev
-from rlprob.match.lobby import Lobby, PlayerStats
+from rlprob.match.clock import seconds_played
+from rlprob.match.lobby import Lobby, Met, PlayerStats
 from rlprob.match.state import MatchState
 from rlprob.pipeline.record import MatchRecord, Source
+from rlprob.pipeline.snapshot import IN_MATCH, Snapshot
 from rlprob.settings import Sensitivity
 
 # An hour of real play is about 7,000. Past this only what decides the match is kept.
 MAX_KEPT = 50_000
+_MAX_SAMPLES = 4 * 3600
 
 
 class Briefing(msgspec.Struct, frozen=True, kw_only=True):
@@ -29,7 +32,9 @@ class Briefing(msgspec.Struct, frozen=True, kw_only=True):
     stats: dict[str, PlayerStats] = {}
     own_mmr: float | None = None
     party_size: int | None = None
+    recorded: bool = False  # whether the fields above came with a recording
     past: Past | None = None
+    met: Met = {}
     prematch_model: PrematchModel | None = None
     live_model: LiveModel | None = None
 
@@ -41,15 +46,16 @@ def facts_of(lobby: Lobby, players: Sequence[ev.Player]) -> dict[str, Any]:
 
 
 class CurrentMatch:
+    """Folds one match's events into its forecasts, its snapshot and its record."""
+
     def __init__(self, first: ev.Lineup, briefing: Briefing, sensitivity: Sensitivity) -> None:
         self.briefing = briefing
-        self.events: list[ev.Event] = []
-        self.samples: list[ev.Sample] = []
-        self.curve: list[CurvePoint] = []
-        self.goals: list[tuple[int, int]] = []
-        self.swing: float | None = None
-        self.latest: Forecast | None = None
-        self._earlier_samples: list[ev.Sample] = []
+        self._events: list[ev.Event] = []
+        self._samples: list[ev.Sample] = []
+        self._curve: list[CurvePoint] = []
+        self._goals: list[tuple[int, int]] = []
+        self._swing: float | None = None
+        self._latest: Forecast | None = None
         self._before_goal: float | None = None
         self._kickoff_info: ev.MatchInfo | None = None
         self._forecaster = LiveForecaster(first.info, Prematch(0.5, (0.5, 0.5)), sensitivity)
@@ -93,48 +99,65 @@ class CurrentMatch:
 
     def carry_on_from(self, record: MatchRecord, shift: float) -> None:
         """Take up an earlier part of this match, whose clock was `shift` behind ours."""
-        for event in record.events:
+        for event in record.observations():
             if not isinstance(event, ev.Ended):
                 self.apply(replace(event, t=event.t + shift))
-        self._earlier_samples = [replace(sample, t=sample.t + shift) for sample in record.samples]
-        self.curve = [replace(point, t=point.t + shift) for point in record.curve]
+        self._curve = [replace(point, t=point.t + shift) for point in record.curve]
         self._before_goal = None
         self.brief(**facts_of(record.lobby, record.info.players))
 
-    def apply(self, event: ev.Event) -> None:
+    def apply(self, event: ev.Observation) -> None:
         before = self.info
         self._forecaster.apply(event)
-        if len(self.events) < MAX_KEPT or isinstance(event, ev.Ended):
-            self.events.append(event)
+        if isinstance(event, ev.Sample):
+            if len(self._samples) < _MAX_SAMPLES:
+                self._samples.append(event)
+        elif len(self._events) < MAX_KEPT or isinstance(event, ev.Ended):
+            self._events.append(event)
         match event:
             case ev.Lineup():
                 if _viewpoint(self.info) != _viewpoint(before):
                     self._kickoff_info = None
                 if self.info.team != before.team:
-                    self.curve, self.latest = [_mirrored(point) for point in self.curve], None
+                    self._curve, self._latest = [_mirrored(point) for point in self._curve], None
                 self.brief()
             case ev.Goal():
-                self.goals.append((self._played(), event.team))
+                self._goals.append((self._played(), event.team))
                 # From the calm number: the shot that went in is part of what the goal was worth.
-                self._before_goal = self.latest.calm_win if self.latest else None
+                self._before_goal = self._latest.calm_win if self._latest else None
             case ev.Kickoff() | ev.Resumed():
-                self.swing = None
+                self._swing = self._before_goal = None
                 # Who comes, goes or changes sides from now on does not rewrite the pre-match.
                 if self._kickoff_info is None and _is_full(before) and not before.late_join:
                     self._kickoff_info = before
 
-    def forecast(self, t: float) -> Forecast:
+    def forecast(self, t: float) -> None:
         """Make the forecast for now, and remember it as shown."""
-        now = self.latest = self._forecaster.forecast(t)
+        now = self._latest = self._forecaster.forecast(t)
         if self._before_goal is not None:
-            self.swing, self._before_goal = 100 * (now.win - self._before_goal), None
+            self._swing, self._before_goal = 100 * (now.win - self._before_goal), None
         own, their = now.chance_3s[now.team], now.chance_3s[1 - now.team]
         shown = (round(p, 4) for p in (now.win, *now.interval, now.calm_win, own, their))
-        if len(self.curve) < MAX_KEPT:
-            self.curve.append(CurvePoint(round(t, 3), self._played(), *shown))
-        return now
+        if len(self._curve) < MAX_KEPT:
+            self._curve.append(CurvePoint(round(t, 3), self._played(), *shown))
+
+    def snapshot(self) -> Snapshot:
+        state = self.state
+        return Snapshot(
+            status=IN_MATCH,
+            phase=state.phase,
+            info=state.info,
+            prematch=self.prematch,
+            forecast=self._latest,
+            result=state.result,
+            curve=tuple(self._curve),
+            goals=tuple(self._goals),
+            swing=self._swing,
+        )
 
     def record(self, source: Source, now: float) -> MatchRecord:
+        if self.briefing.recorded:  # it ended as long after its recorded start as it lasted
+            now = self.briefing.started_at + max(self._events[-1].t - self._events[0].t, 0.0)
         return MatchRecord(
             info=self.info,
             source=source,
@@ -142,14 +165,13 @@ class CurrentMatch:
             result=self.state.result,
             lobby=self.lobby,
             prematch=self.prematch,
-            events=tuple(self.events),
-            samples=(*self._earlier_samples, *self.samples),
-            curve=tuple(self.curve),
+            events=tuple(self._events),
+            samples=tuple(self._samples),
+            curve=tuple(self._curve),
         )
 
     def _played(self) -> int:
-        state = self.state
-        return max(ev.REGULATION_SECONDS + (state.clock if state.overtime else -state.clock), 0)
+        return seconds_played(self.state.clock, self.state.overtime)
 
 
 def _viewpoint(info: ev.MatchInfo) -> object:

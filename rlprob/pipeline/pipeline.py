@@ -1,24 +1,31 @@
-"""The one way from messages to forecasts and records. It does no I/O and reads no clock."""
+"""The one way from messages to snapshots and records. It does no I/O and reads no clock."""
 
 from collections.abc import Callable, Iterable
 
-from rlprob.forecast.types import Forecast
+from msgspec.structs import replace
+
 from rlprob.game.messages import Message
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby
+from rlprob.match.playlists import NO_NUMBER
 from rlprob.match.router import MatchRouter
 from rlprob.match.state import MatchState
 from rlprob.pipeline.current_match import Briefing, CurrentMatch, facts_of
 from rlprob.pipeline.record import MatchRecord, Source
+from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.settings import Sensitivity
 
-Output = Forecast | MatchRecord
+# A snapshot follows whatever changes what is shown. A finished match's record comes before the
+# snapshot that announces it, so that it can be made safe first.
+Output = Snapshot | MatchRecord
 
 
 class Pipeline:
-    """`date_of` gives the epoch time of a message's `t`.
+    """Turns one stream of messages into snapshots, and a record for each match that ends.
 
-    `on_lineup` is called before the forecast that follows each `Lineup`: the moment to brief it.
+    `date_of` gives the epoch time of a message's `t`. `on_lineup` is called before the forecast
+    that follows each `Lineup`: the moment to brief the match. `unfinished` is a match from before
+    a restart, to carry on with if it turns up again. `run_id` and `account` are the router's.
     """
 
     def __init__(
@@ -27,69 +34,123 @@ class Pipeline:
         run_id: str,
         date_of: Callable[[float], float],
         on_lineup: Callable[[CurrentMatch], None],
+        *,
         sensitivity: Sensitivity = "normal",
+        account: Callable[[], str] = str,
+        unfinished: MatchRecord | None = None,
     ) -> None:
-        self.source = source
-        self.router = MatchRouter(run_id)
         self.match: CurrentMatch | None = None
-        self.sensitivity = sensitivity
-        self._date_of = date_of
-        self._on_lineup = on_lineup
-        self._unfinished: tuple[MatchRecord, float] | None = None
+        self._source, self._date_of, self._on_lineup = source, date_of, on_lineup
+        self._sensitivity = sensitivity
+        self._t = 0.0
+        self._recorded_lobbies: dict[str, Lobby] = {}
+        self._last_result: tuple[ev.MatchInfo, ev.Ended] | None = None
+        self._unfinished: tuple[MatchRecord, float] | None = None  # and how far its clock is behind
+        expected = None
+        if unfinished and unfinished.events:
+            events = (event for event in unfinished.events if not isinstance(event, ev.Ended))
+            expected = MatchState.after(unfinished.info, events)
+            since = max(date_of(0.0) - unfinished.ended_at, 0.0)
+            self._unfinished = (unfinished, -since - unfinished.events[-1].t)
+        self._router = MatchRouter(run_id, account, expected)
 
-    def resume(self, record: MatchRecord, t: float) -> None:
-        """If `record`'s match turns up again after a restart at time `t`, carry on with it."""
-        events = [event for event in record.events if not isinstance(event, ev.Ended)]
-        self.router.expect(MatchState.after(record.info, events))
-        since = max(self._date_of(t) - record.ended_at, 0.0)
-        self._unfinished = (record, t - since - record.events[-1].t)
+    @property
+    def busy(self) -> bool:
+        """Whether the game is in a match, with a number or without."""
+        return bool(self.match or self._router.no_number)
+
+    @property
+    def match_has_id(self) -> bool:
+        return self._router.match_has_id
 
     def feed(self, message: Message) -> list[Output]:
-        return self._digest(self.router.feed(message), message.t)
+        self._t, before = message.t, self._router.no_number
+        return self._outputs(self._router.feed(message), before)
 
-    def cut_off(self, t: float) -> list[Output]:
-        return self._digest(self.router.cut_off(t), t)
+    def cut_off(self) -> list[Output]:
+        """End the match as `void`, as nothing more of it will come."""
+        before = self._router.no_number
+        return self._outputs(self._router.cut_off(self._t), before)
 
-    def checkpoint(self, t: float) -> MatchRecord | None:
+    def add_recorded_lobby(self, match_id: str, lobby: Lobby) -> None:
+        self._recorded_lobbies[match_id] = lobby
+
+    def set_sensitivity(self, sensitivity: Sensitivity) -> list[Output]:
+        changed, self._sensitivity = sensitivity != self._sensitivity, sensitivity
+        if not (changed and self.match):
+            return []
+        self.match.set_sensitivity(sensitivity)
+        return self.forecast_again(self.match)
+
+    def forecast_again(self, match: CurrentMatch) -> list[Output]:
+        """Forecast after news from outside the game, if `match` is still being played."""
+        if match is not self.match or match.state.result:
+            return []
+        match.forecast(self._t)
+        return [self.snapshot()]
+
+    def snapshot(self) -> Snapshot:
+        if self.match:
+            return replace(self.match.snapshot(), last_result=self._last_result)
+        reason = self._router.no_number
+        status = Status("no_number", NO_NUMBER[reason]) if reason else CONNECTED
+        return Snapshot(status=status, last_result=self._last_result)
+
+    def checkpoint(self) -> MatchRecord | None:
         """The match in progress, as far as it has got."""
         if self.match is None or self.match.state.result:
             return None
-        return self.match.record(self.source, self._date_of(t))
+        return self.match.record(self._source, self._date_of(self._t))
 
-    def _digest(self, events: list[ev.Event], t: float) -> list[Output]:
+    def _outputs(self, events: list[ev.Observation], no_number_before: str | None) -> list[Output]:
         outputs: list[Output] = []
-        owed = False
+        match_before, forecast_due = self.match, False
         for event in events:
             if isinstance(event, ev.Lineup) and (self.match is None or self.match.state.result):
+                if outputs:  # the result of the match before
+                    outputs.append(self.snapshot())
                 self.match = self._begin(event)
-            match = self.match
-            assert match is not None
+            assert self.match is not None
             if isinstance(event, ev.Ended):
-                if owed:
-                    outputs.append(match.forecast(t))
-                match.apply(event)
-                record = match.record(self.source, self._date_of(t))
-                if event.winner is None:
-                    self._unfinished = (record, 0.0)
-                outputs.append(record)
-            else:
-                match.apply(event)
-                if isinstance(event, ev.Lineup):
-                    self._on_lineup(match)
-            owed = not isinstance(event, ev.Ended)
-        if not self.router.in_match:
+                outputs += self._end(self.match, event, forecast_due)
+                forecast_due = False
+                continue
+            self.match.apply(event)
+            if isinstance(event, ev.Lineup):
+                self._brief(self.match)
+            forecast_due |= not isinstance(event, ev.Sample)
+        if not self._router.in_match:
             self.match = None
-        elif owed and self.match:
-            outputs.append(self.match.forecast(t))
+        elif forecast_due and self.match:
+            self.match.forecast(self._t)
+        changed = self.match is not match_before or self._router.no_number != no_number_before
+        if outputs or forecast_due or changed:
+            outputs.append(self.snapshot())
         return outputs
 
     def _begin(self, first: ev.Lineup) -> CurrentMatch:
-        match = CurrentMatch(first, Briefing(started_at=self._date_of(first.t)), self.sensitivity)
-        match.samples = self.router.samples
+        match = CurrentMatch(first, Briefing(started_at=self._date_of(first.t)), self._sensitivity)
         if self._unfinished and self._unfinished[0].info.id == first.info.id:
             match.carry_on_from(*self._unfinished)
             self._unfinished = None
         return match
+
+    def _brief(self, match: CurrentMatch) -> None:
+        if lobby := self._recorded_lobbies.get(match.info.id):
+            match.brief(**facts_of(lobby, match.info.players), recorded=True)
+        self._on_lineup(match)
+
+    def _end(self, match: CurrentMatch, ended: ev.Ended, forecast_due: bool) -> list[Output]:
+        outputs: list[Output] = []
+        if forecast_due:
+            match.forecast(self._t)
+            outputs.append(replace(self.snapshot(), phase="goal"))  # play has stopped
+        match.apply(ended)
+        record = match.record(self._source, self._date_of(self._t))
+        self._last_result = (record.info, ended)
+        if ended.winner is None:
+            self._unfinished = (record, 0.0)
+        return [*outputs, record]
 
 
 def records_from(
@@ -106,10 +167,13 @@ def records_from(
         if lobby:
             match.brief(**facts_of(lobby, match.info.players))
 
-    pipeline = Pipeline(source, f"{started_at:.0f}", lambda t: started_at + t, brief)
-    pipeline.router.account = account
-    outputs, t = [], 0.0
-    for message in messages:
-        t = message.t
-        outputs += pipeline.feed(message)
-    return [output for output in outputs + pipeline.cut_off(t) if isinstance(output, MatchRecord)]
+    pipeline = Pipeline(
+        source, f"{started_at:.0f}", lambda t: started_at + t, brief, account=lambda: account
+    )
+    records = [
+        output
+        for message in messages
+        for output in pipeline.feed(message)
+        if isinstance(output, MatchRecord)
+    ]
+    return records + [output for output in pipeline.cut_off() if isinstance(output, MatchRecord)]

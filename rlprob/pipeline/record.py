@@ -1,19 +1,22 @@
 """One match as stored. Fields may be added with defaults, but never changed."""
 
+import heapq
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from rlprob.forecast.types import CurvePoint, Prematch
-from rlprob.match.events import Ended, Event, MatchInfo, Sample
+from rlprob.match.events import Ended, Event, MatchInfo, Observation, Sample
 from rlprob.match.lobby import Lobby
 
 Source = Literal["live", "recording", "replay"]
 
 
 class MatchRecord(Struct, frozen=True, kw_only=True):
-    """`events` begin with a `Lineup`. `result` is `None` only while the match is being played.
+    """All that was observed of one match, and the forecasts that were shown.
 
+    `events` begin with a `Lineup`. `result` is `None` only while the match is being played.
     `info`, `prematch` and `curve` are as at the end, all from the side of `info.team`.
     """
 
@@ -26,3 +29,7 @@ class MatchRecord(Struct, frozen=True, kw_only=True):
     events: tuple[Event, ...]
     samples: tuple[Sample, ...] = ()
     curve: tuple[CurvePoint, ...] = ()
+
+    def observations(self) -> Iterator[Observation]:
+        """The events and the samples together, in the order of their times."""
+        return heapq.merge(self.events, self.samples, key=lambda each: each.t)

@@ -19,7 +19,8 @@ class Status(Struct, frozen=True):
 
 WAITING = Status("waiting", say("Waiting for Rocket League"))
 CONNECTED = Status("connected", say("Connected. Waiting for a match"))
-FOLLOWING = Status("match", say("Following the match"))
+IN_MATCH = Status("match", say("Following the match"))
+NO_MATCH = Status("no_number", say("No forecast: the recording shows no match being played"))
 
 
 class LobbyRow(Struct, frozen=True, kw_only=True):
@@ -54,7 +55,7 @@ class PodiumCard(Struct, frozen=True, kw_only=True):
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
-    """`phase` is `None` outside a match. `swing` is the last goal's, in points, for our side."""
+    """What the overlay, the stream and the JSON lines show. `phase` is `None` outside a match."""
 
     status: Status = WAITING
     phase: Phase | None = None
@@ -64,7 +65,10 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     result: Ended | None = None
     curve: tuple[CurvePoint, ...] = ()
     goals: tuple[tuple[int, int], ...] = ()  # (seconds played, team)
-    swing: float | None = None
+    swing: float | None = None  # a goal's worth to our side, in points, until the next kickoff
+    last_result: tuple[MatchInfo, Ended] | None = None  # outlasts its match's `result`
+
+    # The engine adds these to what the pipeline says.
     lobby: tuple[LobbyRow, ...] = ()
     session: SessionSummary | None = None
     card: PodiumCard | None = None

@@ -1,18 +1,15 @@
 """The podium card. It speaks of the local player alone, and only well."""
 
 from rlprob.match.clock import clock_text
-from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import PodiumCard
-from rlprob.review.match_review import review_match
-from rlprob.review.types import ReviewedTouch
+from rlprob.review.types import Review, ReviewedTouch
 from rlprob.text import Text, say
 
 _LEAST_GAIN = 0.5
 
 
-def podium_card(record: MatchRecord) -> PodiumCard | None:
-    """`None` for a spectator, and when there is nothing to say."""
-    review = review_match(record)
+def podium_card(review: Review) -> PodiumCard | None:
+    """The player's accuracy and best touch; `None` for a spectator, or with nothing to say."""
     if review.own is None:
         return None
     own = (touch for touch in review.touches if touch.seat == review.local_seat)

@@ -9,7 +9,7 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.review import accuracy, labels
 from rlprob.review.estimate import estimate_rating
 from rlprob.review.model import ReviewModel, shipped_model
-from rlprob.review.moves import Move, Timeline, follow
+from rlprob.review.moves import Move, Timeline, timeline_of
 from rlprob.review.types import (
     LABEL_NAMES,
     PHASE_NAMES,
@@ -24,7 +24,7 @@ _Weighted = Sequence[tuple[ReviewedTouch, float]]
 
 def review_match(record: MatchRecord, model: ReviewModel | None = None) -> Review:
     """Holds every player's labels: pass it through `privacy.discreet` before showing it."""
-    return review_timeline(record, follow(record), model or shipped_model())
+    return review_timeline(record, timeline_of(record), model or shipped_model())
 
 
 def review_timeline(record: MatchRecord, timeline: Timeline, model: ReviewModel) -> Review:

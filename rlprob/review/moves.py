@@ -60,9 +60,9 @@ class Timeline:
     budget: Budget = field(init=False)
 
 
-def follow(record: MatchRecord) -> Timeline:
+def timeline_of(record: MatchRecord) -> Timeline:
     walk = _Walk(record)
-    for event in record.events:
+    for event in record.observations():
         walk.step(event)
     return walk.finish()
 
@@ -85,8 +85,9 @@ class _Walk:
         self.now = record.events[0].t if record.events else 0.0
         self.timeline.curve.append(ReviewPoint(self.now, 0, self.win))
 
-    def step(self, event: ev.Event) -> None:
-        self.now = event.t
+    def step(self, event: ev.Observation) -> None:
+        if not isinstance(event, ev.Sample):
+            self.now = event.t
         match event:
             case ev.Lineup():
                 # The side may have been learned late; the pre-match chance is the final side's.
@@ -155,7 +156,7 @@ class _Walk:
         """Nobody played for what changes here, so the last toucher does not answer for it."""
         self._drop_open_move()
         if isinstance(event, ev.Ended):
-            # The result is counted once, at the finish: a rejoin can follow an ending.
+            # The result is counted once, at the finish: a rejoin can timeline_of an ending.
             forecast = self._read()
             self.forecaster.apply(event)
         else:

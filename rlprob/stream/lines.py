@@ -1,16 +1,55 @@
-"""The JSON lines of `watch`, `play` and the stream's feed."""
+"""The JSON lines of `watch`, `play` and the stream's feed, all read off the snapshot."""
 
 from typing import Any
 
 from rlprob.forecast.types import Forecast
-from rlprob.match.state import Phase
-from rlprob.pipeline.snapshot import SessionSummary, Status
-from rlprob.text import Text
+from rlprob.history.lines import result_line
+from rlprob.pipeline.snapshot import SessionSummary, Snapshot, Status
 
 Line = dict[str, Any]
 
 
-def forecast_line(forecast: Forecast, phase: Phase) -> Line:
+class LineReader:
+    """Gives the lines for what is new in each snapshot."""
+
+    def __init__(self) -> None:
+        self._status: Status | None = None
+        self._session: SessionSummary | None = None
+        self._forecast: Forecast | None = None
+        self._result: object = None
+
+    def new_lines(self, now: Snapshot) -> list[Line]:
+        lines = []
+        if now.status != self._status:
+            self._status = now.status
+            lines.append(_status_line(now.status))
+        # These two by identity, as an equal forecast or result can be made again.
+        if now.forecast and now.forecast is not self._forecast:
+            self._forecast = now.forecast
+            lines.append(_forecast_line(now.forecast, now))
+        if now.last_result and now.last_result is not self._result:
+            self._result = now.last_result
+            # A result ends its own match's lines, and goes before whatever has followed it.
+            lines.insert(len(lines) if now.result else 0, result_line(*now.last_result))
+        if now.session != self._session:
+            self._session = now.session
+            lines.append(_session_line(now.session))
+        return lines
+
+
+def standing_lines(now: Snapshot) -> list[Line]:
+    """The lines that still hold, for a reader who has seen none."""
+    lines = [_status_line(now.status)]
+    if now.session:
+        lines.append(_session_line(now.session))
+    if now.forecast:
+        lines.append(_forecast_line(now.forecast, now))
+    if now.info and now.result:
+        lines.append(result_line(now.info, now.result))
+    return lines
+
+
+def _forecast_line(forecast: Forecast, now: Snapshot) -> Line:
     return {
         "type": "forecast",
         "t": forecast.t,
@@ -28,19 +67,16 @@ def forecast_line(forecast: Forecast, phase: Phase) -> Line:
         "why": [{"factor": reason.factor, "points": reason.points} for reason in forecast.why],
         "calm_win": forecast.calm_win,
         "labels": forecast.labels,
-        "phase": phase,
+        "phase": "goal" if now.result else now.phase,
+        "swing": now.swing,
     }
 
 
-def status_line(status: Status) -> Line:
+def _status_line(status: Status) -> Line:
     return {"type": "status", "code": status.code, "reason": str(status.text)}
 
 
-def notice_line(text: Text) -> Line:
-    return {"type": "notice", "message": str(text)}
-
-
-def session_line(session: SessionSummary | None) -> Line:
+def _session_line(session: SessionSummary | None) -> Line:
     shown = session or SessionSummary(started_at=0, wins=0, losses=0, streak=0, expected_wins=0)
     return {
         "type": "session",

@@ -15,7 +15,7 @@ const calm = switchedOn("calm", false);
 const numberOnly = options.get("layout") === "number";
 const showsSession = switchedOn("session", !numberOnly);
 
-const EMPTY = { forecast: null, result: null, session: null, beforeGoal: null };
+const EMPTY = { forecast: null, result: null, session: null };
 let state = EMPTY;
 let resultTimer, staleTimer;
 
@@ -39,12 +39,7 @@ function write(texts) {
 function after(line) {
   const { forecast, result } = state;
   if (line.type === "forecast" && hasBoard(line) && numbers(line.win, line.clock, line.prematch)) {
-    if (line.phase === "ended") return state; // the result line speaks for the end
-    const sameSide = forecast?.match === line.match && forecast.team === line.team;
-    const scored = sameSide && String(forecast.score) !== String(line.score);
-    const stillShown = sameSide && ["goal", "replay", "countdown"].includes(line.phase);
-    const beforeGoal = scored ? winOf(forecast) : stillShown ? state.beforeGoal : null;
-    return { ...state, forecast: line, result: null, beforeGoal };
+    return { ...state, forecast: line, result: null };
   }
   if (line.type === "result" && hasBoard(line)) {
     clearTimeout(resultTimer);
@@ -85,12 +80,12 @@ function showForecast(forecast, labels) {
   const win = percent(winOf(forecast));
   const seconds = Math.max(0, Math.round(forecast.clock));
   const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  const swing = state.beforeGoal === null ? 0 : win - percent(state.beforeGoal);
+  const swing = Number.isFinite(forecast.swing) ? Math.round(forecast.swing) : null;
   write({
     caption: labels.includes("spectating") ? words.blueToWin : words.chance,
     number: win,
     unit: "%",
-    swing: swing ? signed(swing) : "",
+    swing: swing === null ? "" : signed(swing),
     clock: forecast.overtime ? `${words.overtime} +${clock}` : clock,
     label: Object.entries(labelWords).find(([label]) => labels.includes(label))?.[1] ?? "",
   });

@@ -6,7 +6,6 @@ import errno
 import logging
 import socket
 import threading
-from collections.abc import Mapping
 from http import HTTPStatus
 
 import msgspec
@@ -15,7 +14,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 
 from rlprob.errors import RlprobError
-from rlprob.stream.feed import Backlog, CurrentState
+from rlprob.pipeline.snapshot import Snapshot
+from rlprob.stream.backlog import Backlog
+from rlprob.stream.lines import Line, LineReader, standing_lines
 from rlprob.stream.page import page_html
 from rlprob.text import say
 
@@ -27,77 +28,42 @@ _unheard = logging.Logger("rlprob.stream.connections", logging.CRITICAL)
 
 
 class StreamServer:
-    """Runs on a thread of its own. Port 0 takes any free port."""
+    """Serves the page and its feed from a thread of its own, until `stop`.
 
-    def __init__(self, port: int) -> None:
-        self._port = port
-        self._state = CurrentState()
+    It starts from `snapshot`. Port 0 takes any free port; one that cannot be used raises.
+    """
+
+    def __init__(self, port: int, snapshot: Snapshot) -> None:
+        listener = _listen(port)
+        self._port: int = listener.getsockname()[1]
+        self._snapshot, self._reader = snapshot, LineReader()
+        self._reader.new_lines(snapshot)
         self._clients: dict[ServerConnection, Backlog] = {}
-        self._lock = threading.Lock()
-        self._running: tuple[asyncio.AbstractEventLoop, asyncio.Event] | None = None
-        self._thread: threading.Thread | None = None
+        self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
+        self._thread = threading.Thread(
+            target=self._run, args=(listener,), name="stream", daemon=True
+        )
+        self._thread.start()
 
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self._port}/"
 
-    def start(self) -> None:
-        with self._lock:
-            if self._running:
-                return
-            listener = self._listen()
-            self._port = listener.getsockname()[1]
-            self._running = asyncio.new_event_loop(), asyncio.Event()
-            self._thread = threading.Thread(
-                target=self._run, args=(listener, *self._running), name="stream", daemon=True
-            )
-            self._thread.start()
+    def show(self, snapshot: Snapshot) -> None:
+        """Send every client what is new in it, without waiting for any."""
+        self._loop.call_soon_threadsafe(self._spread, snapshot)
 
     def stop(self) -> None:
-        """Clients get a moment to take what was already published."""
-        with self._lock:
-            running, self._running = self._running, None
-        if running and self._thread:
-            loop, stopping = running
-            loop.call_soon_threadsafe(stopping.set)
+        """Stop, once clients have had a moment to take what was already shown."""
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stopping.set)
             self._thread.join()
 
-    def publish(self, line: Mapping[str, object]) -> None:
-        """Never waits for a client."""
-        encoded = msgspec.json.encode(line, enc_hook=float)  # for numpy scalars
-        with self._lock:
-            if self._running:
-                self._running[0].call_soon_threadsafe(self._spread, line, encoded)
-            else:
-                self._state.take(line, encoded)
+    def _run(self, listener: socket.socket) -> None:
+        with listener, asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve(listener))
 
-    def _listen(self) -> socket.socket:
-        if not 0 <= self._port <= 65535:
-            raise RlprobError(f"{self._port} is not a port. Choose one from 1 to 65535.")
-        try:
-            return socket.create_server(("127.0.0.1", self._port))
-        except OSError as error:
-            if error.errno == errno.EADDRINUSE:
-                text = say(
-                    "The stream page cannot start: port {port} is in use by another program. "
-                    "Choose another port.",
-                    port=self._port,
-                )
-            else:
-                text = say(
-                    "The stream page cannot use port {port} ({reason}). Choose another port.",
-                    port=self._port,
-                    reason=error.strerror,
-                )
-            raise RlprobError(text) from error
-
-    def _run(
-        self, listener: socket.socket, loop: asyncio.AbstractEventLoop, stopping: asyncio.Event
-    ) -> None:
-        with listener, asyncio.Runner(loop_factory=lambda: loop) as runner:
-            runner.run(self._serve(listener, stopping))
-
-    async def _serve(self, listener: socket.socket, stopping: asyncio.Event) -> None:
+    async def _serve(self, listener: socket.socket) -> None:
         server = await serve(
             self._feed,
             sock=listener,
@@ -108,7 +74,7 @@ class StreamServer:
             server_header=None,
             logger=_unheard,
         )
-        await stopping.wait()
+        await self._stopping.wait()
         server.close(close_connections=False)
         for backlog in self._clients.values():
             backlog.finish()
@@ -142,16 +108,16 @@ class StreamServer:
         response.headers["X-Content-Type-Options"] = "nosniff"
         return response
 
-    def _spread(self, line: Mapping[str, object], encoded: bytes) -> None:
-        self._state.take(line, encoded)
+    def _spread(self, snapshot: Snapshot) -> None:
+        self._snapshot, lines = snapshot, _encoded(self._reader.new_lines(snapshot))
         for connection, backlog in list(self._clients.items()):
-            backlog.add(encoded)
+            backlog.add(lines)
             if backlog.overflowing:  # it can connect again, and will get the current state
                 del self._clients[connection]
                 connection.transport.abort()
 
     async def _feed(self, connection: ServerConnection) -> None:
-        backlog = self._clients[connection] = Backlog(self._state.lines())
+        backlog = self._clients[connection] = Backlog(_encoded(standing_lines(self._snapshot)))
         listening = asyncio.create_task(_ignore_messages(connection))
         listening.add_done_callback(lambda _: backlog.finish())
         try:
@@ -163,6 +129,29 @@ class StreamServer:
             listening.cancel()
             self._clients.pop(connection, None)
             connection.transport.abort()
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            text = say(
+                "The stream page cannot start: port {port} is in use by another program. "
+                "Choose another port.",
+                port=port,
+            )
+        else:
+            text = say(
+                "The stream page cannot use port {port} ({reason}). Choose another port.",
+                port=port,
+                reason=error.strerror,
+            )
+        raise RlprobError(text) from error
+
+
+def _encoded(lines: list[Line]) -> list[bytes]:
+    return [msgspec.json.encode(line, enc_hook=float) for line in lines]  # for numpy scalars
 
 
 async def _ignore_messages(connection: ServerConnection) -> None:

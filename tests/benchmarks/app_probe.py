@@ -7,9 +7,10 @@ of the message that caused it, or -1.
 import time
 
 from rlprob.cli.main import main
+from rlprob.engine.engine import Engine
 from rlprob.engine.intake import Intake
-from rlprob.engine.publisher import Display
-from rlprob.engine.runner import Conductor
+from rlprob.engine.publisher import Publisher
+from rlprob.game.messages import Message
 from rlprob.ui.app import App
 from rlprob.ui.overlay.window import OverlayWindow
 
@@ -38,14 +39,14 @@ def _number(read, self, chunk, t, **named):
     return read(self, chunk, t, **named)
 
 
-@around(Conductor, "feed")
-def _feed(feed, self, message):
-    Trace.feeding = Trace.number_at[message.t]
-    feed(self, message)
+@around(Engine, "_take")
+def _take(take, self, item, dispatcher):
+    Trace.feeding = Trace.number_at[item.t] if isinstance(item, Message) else None
+    take(self, item, dispatcher)
     Trace.feeding = None
 
 
-@around(Display, "publish")
+@around(Publisher, "_publish")
 def _publish(publish, self, snapshot):
     if Trace.feeding is not None:
         Trace.published.append(Trace.feeding)

@@ -8,10 +8,10 @@ import statistics
 import time
 from collections import defaultdict
 
-from rlprob.forecast.types import Forecast
 from rlprob.game.framing import Framer
 from rlprob.match.events import MODES
 from rlprob.pipeline.pipeline import Pipeline
+from rlprob.pipeline.snapshot import Snapshot
 from rlprob.simulator.game import frame
 from rlprob.simulator.matches import simulate_match
 from tests.benchmarks.watch_cpu import LOADOUT
@@ -28,7 +28,12 @@ def main():
             outputs = pipeline.feed(framer.message(envelope, t))
             forecast_at = time.perf_counter()
             json.loads(json.loads(data)["Data"])
-            if outputs and isinstance(outputs[-1], Forecast):
+            if (
+                outputs
+                and isinstance(now := outputs[-1], Snapshot)
+                and now.forecast
+                and not now.result
+            ):
                 timings["json.loads alone"].append(time.perf_counter() - forecast_at)
                 timings["any message"].append(forecast_at - began)
                 if event == "BallHit":

@@ -1,20 +1,23 @@
-"""The time that `publish` takes from the engine, with no client and with one that never reads."""
+"""The time that `show` takes from the engine, with no client and with one that never reads."""
 
 import statistics
 import time
 
+from msgspec.structs import replace
 from websockets.sync.client import connect
 
 from rlprob.stream.server import StreamServer
+from tests.support.snapshots import moment
 
-LINE = {"type": "forecast", "win": 0.71, "why": [{"factor": "mmr_gap", "points": 5.01}] * 16}
+NOW = moment()
 
 
 def measure(name, server):
     taken = []
     for _ in range(20_000):
+        now = replace(NOW, forecast=replace(NOW.forecast))
         began = time.perf_counter()
-        server.publish(LINE)
+        server.show(now)
         taken.append(1e6 * (time.perf_counter() - began))
         time.sleep(0.0002)
     cuts = statistics.quantiles(taken, n=100)
@@ -22,8 +25,7 @@ def measure(name, server):
 
 
 def main():
-    server = StreamServer(0)
-    server.start()
+    server = StreamServer(0, NOW)
     measure("no client", server)
     with connect(server.url.replace("http", "ws") + "feed", proxy=None, close_timeout=0):
         measure("a stalled client", server)

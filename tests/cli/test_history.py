@@ -100,6 +100,7 @@ def test_train_then_model_shows_the_comparison_and_verdicts(home):
     assert "`rlprob train`" not in shown
 
 
+@pytest.mark.slow
 def test_exact_training_needs_no_compiler(played, monkeypatch):
     pytest.importorskip("nutpie")
     monkeypatch.setenv("PATH", "")
@@ -108,6 +109,7 @@ def test_exact_training_needs_no_compiler(played, monkeypatch):
     assert models["2v2"]["coefficients"][0]["mean"] == pytest.approx(0.0072, abs=0.0002)
 
 
+@pytest.mark.slow
 def test_exact_training_says_what_to_install(monkeypatch):
     find = importlib.util.find_spec
     monkeypatch.setattr(

@@ -70,6 +70,7 @@ def test_our_own_recordings_bring_their_date_and_stats(tmp_path, home):
         assert history.get(GUID).ended_at == pytest.approx(1.7e9 + 106, abs=1)
 
 
+@pytest.mark.slow
 def test_look_ups_are_in_by_kickoff(recording):
     with StandInTracker(lambda wanted: 1200 if wanted in OWN_ID else 1000) as tracker:
         lines = json_lines("play", recording, "--tracker-url", tracker.url)
@@ -79,6 +80,7 @@ def test_look_ups_are_in_by_kickoff(recording):
     assert sum(request.part == "profile" for request in tracker.requests) == 4
 
 
+@pytest.mark.slow
 def test_a_refusal_is_said_and_the_match_goes_on(recording):
     with StandInTracker() as tracker:
         tracker.script(FAULTS["challenge"])

@@ -3,20 +3,27 @@ import errno
 import sqlite3
 import threading
 import time
+import zlib
+from collections import Counter
 
 import pytest
 
-from rlprob.engine import game_feed as live_feed
+from rlprob.career.report import build_report
+from rlprob.engine import live_upkeep
 from rlprob.engine.engine import Engine
+from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
-from rlprob.history import journal
+from rlprob.history import database, journal, queries
 from rlprob.history.store import History
 from rlprob.pipeline.pipeline import Pipeline
+from rlprob.review import match_review
 from rlprob.settings import Settings
 from rlprob.setup.log import GameLog
 from rlprob.simulator.game import StandInGame, frame
 from rlprob.simulator.matches import simulate_match
+from rlprob.stream.lines import LineReader
+from tests.history.matches import make_record
 from tests.support.processes import until
 from tests.support.story import GUID, OTHER_GUID, Story
 
@@ -42,8 +49,8 @@ def start(home, game, tmp_path):
     with contextlib.ExitStack() as stack:
 
         def start():
-            feed = live_feed.LiveFeed(Ports(game.port, None), GameLog(tmp_path / "Launch.log"))
-            engine = Engine(home, Settings(), feed, RunOptions(windows=True))
+            feed, log = GameFeed(Ports(game.port, None)), GameLog(tmp_path / "Launch.log")
+            engine = Engine(home, Settings(), [feed], RunOptions(windows=True), log)
             engine.start()
             stack.callback(engine.stop)
             until(lambda: game.clients and engine.snapshot.status.code == "connected")
@@ -64,6 +71,7 @@ def at_podium(story):
 
 
 def stored(home):
+    """What the engine itself has put in the database: opening it stores nothing."""
     with History(home) as history:
         return {summary.id: summary.ending for summary in history.summaries()}
 
@@ -104,17 +112,33 @@ def test_the_lobby_shows_the_record_with_players_met_before(start, game):
     ]
 
 
+def all_that_is_kept(home):
+    """Every file's bytes, and every compressed stream in them unpacked."""
+    contents = [path.read_bytes() for path in home.root.rglob("*") if path.is_file()]
+    with contextlib.closing(sqlite3.connect(home.database)) as database:
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        rows = [row for (table,) in tables for row in database.execute(f"SELECT * FROM {table}")]
+    contents += [cell for row in rows for cell in row if isinstance(cell, bytes)]
+    for packed in list(contents):
+        with contextlib.suppress(zlib.error):
+            contents.append(zlib.decompress(packed[1:]))
+    return b"".join(contents)
+
+
 def test_own_mmr_comes_from_the_log_and_nothing_else_of_it_is_kept(start, game, home, tmp_path):
     (tmp_path / "Launch.log").write_text(LOG)
     engine = start()
     send(game, at_podium(Story()))
-    until(lambda: engine.snapshot.matches_stored)
+    send(game, Story(guid=OTHER_GUID).start())
+    until(lambda: engine.snapshot.matches_stored and engine.snapshot.phase == "live")
     engine.stop()
     with History(home) as history:
         lobby = history.get(GUID).lobby
     assert (lobby.own_mmr, lobby.party_size) == (1110, 1)
-    kept = [path.read_bytes() for path in home.root.rglob("*") if path.is_file()]
-    assert b"SECRET" not in b"".join(kept + engine.recent_recording())
+    kept = all_that_is_kept(home)
+    # These are only inside compressed records: a stored lobby, its play, and a checkpoint.
+    assert all(word in kept for word in (b"local_seat", b"speed_after", OTHER_GUID.encode()))
+    assert b"SECRET" not in kept + b"".join(engine.recent_recording())
 
 
 def test_a_change_of_account_starts_its_own_session(start, game):
@@ -130,7 +154,7 @@ def test_a_game_that_goes_silent_ends_its_match_as_void(start, game, home, monke
     story = send(game, Story().start().run_to(290))
     until(lambda: engine.snapshot.forecast and engine.snapshot.forecast.clock == 290)
     with monkeypatch.context() as asleep:
-        asleep.setattr(live_feed, "GIVE_UP_AFTER_SECONDS", 0)
+        asleep.setattr(live_upkeep, "GIVE_UP_AFTER_SECONDS", 0)
         until(lambda: engine.snapshot.matches_stored)
     assert (stored(home), engine.snapshot.phase) == ({GUID: "void"}, None)
     send(game, story.run_to(280).score_for(0).finish(0))
@@ -148,38 +172,143 @@ def test_a_changed_system_clock_disturbs_nothing(start, game, home, monkeypatch)
     assert (stored(home), engine.snapshot.notices) == ({GUID: "forfeit"}, ())
 
 
-def test_a_locked_history_and_a_frozen_window_leave_the_socket_drained(start, game, home):
-    stored(home)
-    engine, thawed = start(), threading.Event()
-    engine.subscribe(lambda _: thawed.wait(60))
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+    monkeypatch.setattr(live_upkeep, "CATCH_UP_SECONDS", 0.05)
+
+
+@contextlib.contextmanager
+def locked(home):
+    History(home).close()
     with contextlib.closing(sqlite3.connect(home.database, isolation_level=None)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        story = send(game, Story().start())
-        story.loadout = ["x" * 100] * 28
-        story.state()
-        state = frame(*story.sent[-1][1:])
-        # Far more than the socket's buffers hold, so this returns only if it is being read.
-        game.send(state * (50_000_000 // len(state)))
-        assert engine.snapshot.phase != "live"
-        thawed.set()
-        send(game, story.score_for(0).finish(0))
-        until(lambda: engine.snapshot.notices)
+        yield
+
+
+def test_a_frozen_window_leaves_the_socket_drained(start, game, home):
+    engine, thawed = start(), threading.Event()
+    engine.subscribe(lambda _: thawed.wait(60))
+    story = send(game, Story().start())
+    story.loadout = ["x" * 100] * 28
+    story.state()
+    state = frame(*story.sent[-1][1:])
+    # Far more than the socket's buffers hold, so this returns only if it is being read.
+    game.send(state * (50_000_000 // len(state)))
+    assert engine.snapshot.phase != "live"
+    thawed.set()
+    send(game, story.score_for(0).finish(0))
+    until(lambda: engine.snapshot.matches_stored)
     assert stored(home) == {GUID: "forfeit"}
 
 
+def test_a_locked_history_stalls_no_forecast_and_gets_the_match_once_it_is_free(
+    start, game, home, impatient
+):
+    with locked(home):
+        engine = start()
+        send(game, at_podium(Story()))
+        until(lambda: "locked" in "".join(map(str, engine.snapshot.notices)))
+        story = send(game, Story(guid=OTHER_GUID).start())
+        until(lambda: engine.snapshot.phase == "live")
+        assert (stored(home), engine.unsaved, engine.snapshot.matches_stored) == ({}, True, 0)
+        send(game, story.score_for(1).finish(1))
+        until(lambda: engine.snapshot.phase is None)
+    until(lambda: stored(home) == {GUID: "forfeit", OTHER_GUID: "forfeit"})
+    until(lambda: not engine.snapshot.notices and not engine.unsaved)
+
+
 def test_a_full_disk_is_said_and_the_match_is_stored_once_there_is_room(
-    start, game, home, monkeypatch
+    start, game, home, monkeypatch, impatient
 ):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    engine, said = start(), set()
-    engine.subscribe(lambda snapshot: said.update(map(str, snapshot.notices)))
-    monkeypatch.setattr(journal, "write_atomically", full)
+    def open_with_no_room(home):
+        db = database.open_database(home)
+        db.execute("PRAGMA max_page_count = 1")
+        return db
+
+    History(home).close()
+    with monkeypatch.context() as disk:
+        disk.setattr(journal, "write_atomically", full)
+        disk.setattr(queries, "open_database", open_with_no_room)
+        engine = start()
+        game.play(simulate_match(1))
+        until(lambda: "is full" in "".join(map(str, engine.snapshot.notices)))
+        assert "No space left" in "".join(map(str, engine.snapshot.notices))
+        assert (stored(home), engine.unsaved, home.journal.exists()) == ({}, True, False)
+    until(lambda: engine.snapshot.matches_stored)
+    assert (len(stored(home)), engine.unsaved, engine.snapshot.notices) == (1, False, ())
+
+
+def test_one_result_opens_the_history_once_and_is_reviewed_once(start, game, home, monkeypatch):
+    calls = Counter()
+
+    def count(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *given: calls.update([name]) or real(*given))
+
+    engine = start()
+    until(home.database.exists)
+    story = send(game, Story().start().score_for(0).run_to(290))
+    until(lambda: engine.snapshot.forecast and engine.snapshot.forecast.clock == 290)
+    engine._history.ask(lambda: None, None, print)  # whatever the kickoff asked has been answered
+    count(queries, "open_database")
+    count(match_review, "timeline_of")
+    story.end(0)
+    send(game, story)
+    until(lambda: engine.snapshot.card and engine.snapshot.session)
+    until(lambda: list(home.models.glob("prematch-*")))
+    engine.stop()
+    assert calls == {"open_database": 1, "timeline_of": 1}
+    with History(home) as history:
+        assert build_report(history, history.latest_account()).matches == 1
+    assert calls["timeline_of"] == 1
+
+
+def test_the_podium_card_needs_no_database(start, game, home):
+    home.root.mkdir()
+    home.database.write_bytes(b"not a database" * 100)
+    engine = start()
+    game.play(simulate_match(1)[:-1])
+    until(lambda: engine.snapshot.card)
+    assert "damaged" in str(until(lambda: engine.snapshot.notices)[0])
+
+
+def test_a_review_that_fails_does_not_cost_the_match(start, game, home, monkeypatch):
+    monkeypatch.setattr(match_review, "timeline_of", lambda _: 1 / 0)
+    engine = start()
     send(game, at_podium(Story()))
     until(lambda: engine.snapshot.matches_stored)
-    assert any("No space left" in notice for notice in said)
     assert stored(home) == {GUID: "forfeit"}
+    assert "carries on" in str(engine.snapshot.notices[0])
+
+
+def test_what_a_killed_run_left_in_the_journal_is_stored_at_the_start(start, home):
+    journal.Journal(home).keep(make_record("left behind"))
+    engine = start()
+    until(lambda: engine.snapshot.matches_stored)
+    assert stored(home) == {"left behind": "played"}
+
+
+def test_a_lost_connection_hides_the_match_and_its_result_is_still_told(home, monkeypatch):
+    reader, lines = LineReader(), []
+    with contextlib.ExitStack() as running, StandInGame() as game:
+        engine = Engine(home, Settings(), [GameFeed(Ports(game.port, None))], RunOptions())
+        engine.subscribe(lambda now: lines.extend(reader.new_lines(now)))
+        engine.start()
+        running.callback(engine.stop)
+        assert game.wait_for_client()
+        send(game, Story().start().run_to(290))
+        until(lambda: lines[-1].get("clock") == 290)
+        after_the_game = running.pop_all()
+    with after_the_game:
+        monkeypatch.setattr(live_upkeep, "HIDE_AFTER_SECONDS", 0)
+        until(lambda: engine.snapshot.status.code == "waiting")
+        monkeypatch.setattr(live_upkeep, "GIVE_UP_AFTER_SECONDS", 0)
+        until(lambda: lines[-1]["type"] == "result")
+    assert (lines[-2]["code"], lines[-1]["ending"]) == ("waiting", "void")
 
 
 def test_a_home_that_cannot_be_written_is_said_and_the_forecasts_go_on(start, game, home):

@@ -1,6 +1,10 @@
 """The quick forms of tests/benchmarks/survival.py."""
 
+import pytest
+
 from tests.support import survival
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_real_app_stores_each_match_once_and_leaves_nothing_running(home):

@@ -6,6 +6,8 @@ from rlprob.fitting.live_refit import cross_validate, refit
 from rlprob.forecast.refine import BASIC_TEMPO, STAT_SPREADS
 from tests.forecast.plays import made_up
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.filterwarnings("ignore")
 def test_a_refit_recovers_a_planted_world_and_lends_it_to_unseen_modes():

@@ -13,6 +13,8 @@ from tests.rating.careers import KNOWLEDGE, Ladder
 from tests.review.real import real_performances
 from tests.review.script import Script
 
+pytestmark = pytest.mark.xdist_group("one review of the corpus")
+
 
 @pytest.mark.parametrize("mode", MODES)
 def test_modifiers_average_about_zero(shared, mode):

@@ -12,6 +12,8 @@ from tests.review.real import reviewed_corpus
 from tests.review.test_match_review import assert_adds_up
 from tests.support.corpus import corpus_matches, corpus_record
 
+pytestmark = pytest.mark.xdist_group("one review of the corpus")
+
 
 def test_the_winner_is_usually_more_accurate_and_scores_spread(shared):
     measures = measure(*reviewed_corpus(shared))

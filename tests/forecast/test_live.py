@@ -192,8 +192,8 @@ def test_a_forecast_never_depends_on_later_messages(shared):
 
 
 def follow(messages):
-    follower = MatchRouter()
-    events = [event for message in messages for event in follower.feed(message)]
+    router = MatchRouter()
+    events = [event for message in messages for event in router.feed(message)]
     return list(zip(events, forecasts(events, events[0].info), strict=True))
 
 

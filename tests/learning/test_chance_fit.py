@@ -20,10 +20,12 @@ def trial_in_world(**world):
     return trials.results()["chances"]
 
 
+@pytest.mark.slow
 def test_the_gate_accepts_chances_fitted_on_a_planted_signal():
     assert trial_in_world(tell="high").passed
 
 
+@pytest.mark.slow
 def test_the_gate_rejects_chances_fitted_on_noise():
     assert not trial_in_world().passed
 

@@ -16,15 +16,18 @@ def chosen(**planted):
     ]
 
 
+@pytest.mark.slow
 def test_where_only_mmr_matters_it_stays_on_mmr():
     assert chosen().count("mmr") >= 0.95 * CAREERS
 
 
+@pytest.mark.slow
 def test_a_bias_of_fifteen_points_is_found():
     variants = chosen(bias=careers.FIFTEEN_POINTS)
     assert variants.count("mmr+bias") > 0.8 * CAREERS
 
 
+@pytest.mark.slow
 def test_a_strong_factor_is_found():
     assert chosen(factor="form").count("full") > 0.8 * CAREERS
 

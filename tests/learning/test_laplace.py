@@ -33,6 +33,7 @@ def test_a_factor_that_never_varies_is_not_a_second_bias():
     assert [reason.factor for reason in full.why] == ["mmr_gap", "personal_bias"]
 
 
+@pytest.mark.slow
 def test_it_agrees_with_pymc_within_a_point_at_200_matches():
     pytest.importorskip("nutpie")
     rng = np.random.default_rng(0)

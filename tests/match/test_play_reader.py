@@ -126,8 +126,7 @@ def test_own_cars_are_sampled_a_few_times_a_second():
     for _ in range(100):
         story.t += 0.049
         story.state()
-    story.follow()
-    samples = story.router.samples
+    samples = story.of(ev.Sample)
     assert 15 <= len(samples) <= 21
     assert samples[0].ball_speed == 2000
     assert [(seat, boost) for seat, boost, _ in samples[0].cars] == [(2, 33), (3, 33)]

@@ -30,8 +30,7 @@ def test_the_camera_in_a_replay_or_for_a_moment_does_not_change_the_player():
 
 
 def test_the_logs_account_beats_the_camera():
-    router = MatchRouter()
-    router.account = "Steam|11|0"
+    router = MatchRouter(account=lambda: "Steam|11|0")
     assert Story().start().follow(router)[0].info.local_seat == 1
 
 

@@ -1,9 +1,11 @@
 import pytest
 
-from rlprob.forecast.types import Forecast
+from rlprob.forecast.live import LiveForecaster
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
 from rlprob.pipeline.pipeline import Pipeline, records_from
+from rlprob.review.match_review import review_match
+from rlprob.simulator.matches import simulate_match
 from tests.support.corpus import corpus_matches, corpus_messages, recording_tool
 from tests.support.story import Story
 from tests.support.wire import decode, read_recording
@@ -11,8 +13,8 @@ from tests.support.wire import decode, read_recording
 START = 1.79e9
 
 
-def new_pipeline(began=START):
-    return Pipeline("live", "RUN", lambda t: began + t, lambda match: None)
+def new_pipeline(began=START, **options):
+    return Pipeline("live", "RUN", lambda t: began + t, lambda match: None, **options)
 
 
 def run(pipeline, sent):
@@ -32,7 +34,7 @@ def test_a_forecast_follows_every_message_that_brings_news():
     news = {"ClockUpdatedSeconds", "RoundStarted", "BallHit"}
     wanted = {t for t, event, data in story.sent if event in news or "Main" in str(data)}
     goal_feed, goal_state = story.sent[-3][0], story.sent[-2][0]
-    times = {forecast.t for forecast in run(new_pipeline(), story.sent)}
+    times = {now.forecast.t for now in run(new_pipeline(), story.sent)}
     assert times >= wanted - {goal_feed} | {story.sent[1][0], goal_state}
 
 
@@ -42,13 +44,49 @@ def test_the_swing_is_what_the_goal_was_worth_until_the_next_kickoff():
     story.sent = []
     story.goal(story.blue[0])
     after = run(pipeline, story.sent)[-1]
-    assert pipeline.match.swing == pytest.approx(100 * (after.win - before.calm_win))
-    assert pipeline.match.swing < -10
-    assert pipeline.match.goals == [(100, 0)]
+    assert after.swing == pytest.approx(100 * (after.forecast.win - before.forecast.calm_win))
+    assert after.swing < -10
+    assert after.goals == ((100, 0),)
     story.sent = []
     story.countdown()
-    run(pipeline, story.kick_off().sent)
-    assert pipeline.match.swing is None
+    assert run(pipeline, story.sent)[-1].swing == after.swing
+    story.sent = []
+    assert run(pipeline, story.kick_off().sent)[0].swing is None
+
+
+def test_a_record_comes_before_the_snapshot_that_announces_it():
+    story = Story().start().run_to(200)
+    story.destroy()
+    *_, playing, record, gone = run(new_pipeline(), story.sent)
+    assert (playing.last_result, gone.last_result) == (None, (record.info, record.result))
+    assert (record.result.ending, gone.phase, gone.status.code) == ("left", None, "connected")
+
+
+def test_sampled_states_reach_the_forecaster_live_and_in_the_review(monkeypatch):
+    seen, apply = [], LiveForecaster.apply
+
+    def note(self, event):
+        apply(self, event)
+        if isinstance(event, ev.Sample):
+            seen.append(self.play.round.sample)
+
+    monkeypatch.setattr(LiveForecaster, "apply", note)
+    sent = simulate_match(1, states_per_second=10)
+    (record,) = records_from(decode(sent), started_at=START)
+    assert len(record.samples) > 500
+    assert tuple(seen) == record.samples
+    review_match(record)
+    assert tuple(seen) == 2 * record.samples
+
+
+def test_a_state_with_no_news_shows_nothing_new():
+    story, pipeline = Story().start(), new_pipeline()
+    run(pipeline, story.sent)
+    before, story.sent = len(pipeline.checkpoint().samples), []
+    story.t += 0.5
+    story.state()
+    assert run(pipeline, story.sent) == []
+    assert len(pipeline.checkpoint().samples) == before + 1
 
 
 def test_the_curve_is_from_our_side_even_before_we_knew_which_it_was():
@@ -89,22 +127,24 @@ def test_a_rejoin_makes_one_record_of_the_whole_match():
 def test_a_restart_carries_on_from_a_checkpoint_on_a_new_clock():
     story, first = Story().start().score_for(1).run_to(200), new_pipeline()
     run(first, story.sent)
-    checkpoint = first.checkpoint(story.t)
-    second = new_pipeline(began=checkpoint.ended_at + 20)
-    second.resume(checkpoint, 0)
+    checkpoint = first.checkpoint()
+    second = new_pipeline(began=checkpoint.ended_at + 20, unfinished=checkpoint)
     story.sent, story.t, story.clock = [], 0, 180
     story.state()
-    *forecasts, record = run(second, story.run_to(0).finish(1).sent)
-    assert all(isinstance(f, Forecast) and "late_join" not in f.labels for f in forecasts)
+    *shown, record, _, _ = run(second, story.run_to(0).finish(1).sent)
+    assert all("late_join" not in now.forecast.labels for now in shown)
+    assert len(record.samples) > len(checkpoint.samples) > 0
+    assert list(record.samples) == sorted(record.samples, key=lambda sample: sample.t)
     assert (count(record, ev.Goal), count(record, ev.Touch)) == (1, 2)
     times = [event.t for event in record.events]
     assert times == sorted(times)
     assert record.curve[0].played == 0
 
 
-def test_every_corpus_match_gives_one_result_with_its_score_and_winner(shared):
+@pytest.mark.parametrize("part", range(8))
+def test_every_corpus_match_gives_one_result_with_its_score_and_winner(shared, part):
     tool = recording_tool(shared)
-    for match in corpus_matches(shared):
+    for match in corpus_matches(shared)[part::8]:
         (record,) = records_from(corpus_messages(shared, match), started_at=START)
         found = (list(record.result.score), record.result.winner, record.info.team)
         assert found == (match["final"], tool.winner(match), tool.viewer(match)["team"]), match[

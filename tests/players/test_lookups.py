@@ -19,7 +19,10 @@ from rlprob.players.pacing import BLOCKED, RATE_LIMITED, SITE_FAULT, Timing
 from rlprob.simulator.profiles import MadeUpPlayer
 from rlprob.simulator.tracker import FAULTS, Answer, StandInTracker
 
-pytestmark = pytest.mark.skipif(not installed_browsers(), reason="needs Edge, Chrome or Chromium")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not installed_browsers(), reason="needs Edge, Chrome or Chromium"),
+]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX processes")
 
 PATIENCE = 90

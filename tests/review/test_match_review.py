@@ -152,7 +152,7 @@ def test_the_last_touch_is_never_blamed():
 def test_a_goal_from_the_far_corner_is_brilliant_and_the_best_moment():
     record = Script().rally(20).touch(0, -4500, 900, x=3500).wait(4).goal(0).rally().end()
     assert review_match(record).own.labels["brilliant"] == 1
-    card = podium_card(record)
+    card = podium_card(review_match(record))
     assert card.accuracy == review_match(record).own.accuracy
     assert str(card.best_moment).startswith("Brilliant goal at 4:18 (+")
 
@@ -191,8 +191,8 @@ def test_names_stay_text_and_can_be_hidden():
 
 
 def test_a_spectator_and_an_unplayed_match_get_no_card():
-    assert podium_card(Script(local=None).rally().goals("0").end()) is None
-    assert podium_card(Script().end("void")) is None
+    assert podium_card(review_match(Script(local=None).rally().goals("0").end())) is None
+    assert podium_card(review_match(Script().end("void"))) is None
 
 
 def test_zones_are_as_the_toucher_sees_them():

@@ -5,14 +5,18 @@ from urllib.parse import urlsplit
 import numpy as np
 import psutil
 import pytest
+from msgspec.structs import replace
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from rlprob.errors import RlprobError
+from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.settings import Settings
-from rlprob.stream import feed
+from rlprob.stream import backlog
 from rlprob.stream.page import page_url
 from rlprob.stream.server import StreamServer
+from rlprob.text import Text
+from tests.support.snapshots import SESSION, moment, podium
 
 UPGRADE = (
     "Connection: Upgrade",
@@ -24,8 +28,7 @@ UPGRADE = (
 
 @pytest.fixture
 def server():
-    server = StreamServer(0)
-    server.start()
+    server = StreamServer(0, Snapshot())
     yield server
     server.stop()
 
@@ -50,35 +53,36 @@ def status(server, path, *headers):
         return int(connection.recv(4096).split()[1])
 
 
-def state_for_a_new_client(server):
+def lines_for_a_new_client(server, now):
+    server.show(now)
     with client(server) as connection:
-        connection.ping().wait()
-        server.publish({"type": "mark"})
-        lines = iter(lambda: json.loads(connection.recv(30)), {"type": "mark"})
-        return [line["type"] for line in lines]
+        lines = [json.loads(connection.recv(30))]
+        server.show(replace(now, status=Status("match", Text("mark"))))
+        while lines[-1].get("reason") != "mark":
+            lines.append(json.loads(connection.recv(30)))
+    return [line["type"] for line in lines[:-1]]
 
 
 def test_each_line_is_one_text_frame_and_stopping_loses_none(server):
-    lines = [{"type": "forecast", "t": t, "win": np.float64(1 / 3)} for t in range(1000)]
-    server.publish({"type": "session"})
+    now = moment(win=np.float64(1 / 3))
     with client(server, max_queue=None) as connection:
         connection.recv(30)
-        for line in lines:
-            server.publish(line)
+        for t in range(1000):
+            server.show(replace(now, status=Snapshot().status, forecast=replace(now.forecast, t=t)))
         server.stop()
         frames = list(connection)
     assert all(isinstance(frame, str) for frame in frames)
-    assert [json.loads(frame) for frame in frames] == lines
+    lines = map(json.loads, frames)
+    assert [(line["t"], line["win"]) for line in lines] == [(t, 1 / 3) for t in range(1000)]
 
 
 def test_a_new_client_gets_only_what_still_holds(server):
-    for kind in ("session", "forecast", "notice", "forecast", "result", "session"):
-        server.publish({"type": kind})
-    assert state_for_a_new_client(server) == ["forecast", "result", "session"]
-    server.publish({"type": "forecast", "phase": "prematch"})
-    assert state_for_a_new_client(server) == ["session", "forecast"]
-    server.publish({"type": "status", "code": "waiting"})
-    assert state_for_a_new_client(server) == ["session", "status"]
+    ended = podium(notices=(Text("The disk is full"),))
+    assert lines_for_a_new_client(server, ended) == ["status", "session", "forecast", "result"]
+    after = Snapshot(status=CONNECTED, session=SESSION, last_result=ended.last_result)
+    assert lines_for_a_new_client(server, after) == ["status", "session"]
+    playing = replace(moment(), last_result=ended.last_result)
+    assert lines_for_a_new_client(server, playing) == ["status", "forecast"]
 
 
 @pytest.mark.parametrize(
@@ -114,15 +118,14 @@ def test_it_listens_on_loopback_only(server):
 
 
 def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(server, monkeypatch):
-    monkeypatch.setattr(feed, "MAX_BACKLOG", 20)
+    monkeypatch.setattr(backlog, "MAX_BACKLOG", 20)
     padding, count = "x" * 100_000, 300
-    server.publish({"type": "session"})
     with ask(server, "/feed", "Host: 127.0.0.1:{port}", *UPGRADE) as slow, client(server) as quick:
         assert b" 101 " in slow.recv(20)
         quick.recv(30)
         for t in range(count):
-            server.publish({"type": "forecast", "t": t, "padding": padding})
-            assert json.loads(quick.recv(30))["t"] == t
+            server.show(Snapshot(status=Status("match", Text(f"{t}{padding}"))))
+            assert json.loads(quick.recv(30))["reason"] == f"{t}{padding}"
         received = sum(map(len, iter(lambda: slow.recv(1 << 20), b"")))
     assert received < len(padding) * count / 2
 
@@ -140,7 +143,6 @@ def test_idle_and_rude_clients_neither_make_noise_nor_prevent_a_stop(server, cap
 
 def test_the_number_of_clients_is_limited(server, monkeypatch):
     monkeypatch.setattr("rlprob.stream.server.MAX_CLIENTS", 1)
-    server.publish({"type": "session"})
     with client(server) as first:
         first.recv(30)
         with pytest.raises(InvalidStatus, match="503"), client(server):
@@ -149,7 +151,7 @@ def test_the_number_of_clients_is_limited(server, monkeypatch):
 
 def test_a_busy_port_is_named(server):
     with pytest.raises(RlprobError, match=f"port {port_of(server)} is in use.*Choose another"):
-        StreamServer(port_of(server)).start()
+        StreamServer(port_of(server), Snapshot())
 
 
 def test_the_address_to_copy_follows_the_settings():

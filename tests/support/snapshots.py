@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from rlprob.forecast.types import CurvePoint, Reason
-from rlprob.match.events import Ended, Player
+from rlprob.match.events import Ended, MatchInfo, Player
 from rlprob.pipeline.snapshot import LobbyRow, PodiumCard, SessionSummary
 from rlprob.text import Text
 from rlprob.ui.overlay.sample import SAMPLE
@@ -59,9 +59,13 @@ def kickoff(**changes):
 
 
 def podium(winner=0, ending="played", score=(2, 1), **changes):
+    now, result = moment("ended", **changes), Ended(0, score, winner, ending)
+    info = MatchInfo(now.forecast.match, now.forecast.mode, team=now.forecast.team)
     return replace(
-        moment("ended", **changes),
-        result=Ended(0, score, winner, ending),
+        now,
+        info=info,
+        result=result,
+        last_result=(info, result),
         session=SESSION,
         card=PodiumCard(accuracy=87.4, best_moment=Text("Your goal at 2:08 (+24%)")),
     )

@@ -5,12 +5,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QPushButton, QSystemTrayIcon
 
 from rlprob.engine.engine import Engine
-from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
 from rlprob.history.store import History
 from rlprob.settings_file import SettingsFile
-from rlprob.setup.log import GameLog
 from rlprob.simulator.game import StandInGame
 from rlprob.ui.app import App
 from rlprob.ui.i18n import set_language
@@ -37,8 +36,8 @@ def ini(tmp_path, monkeypatch):
 
 @pytest.fixture
 def make_engine(home, game, ini):
-    feed = LiveFeed(Ports(game.port, None), GameLog(home.root / "Launch.log"))
-    return lambda settings: Engine(home, settings, feed, RunOptions(windows=True))
+    feed = GameFeed(Ports(game.port, None))
+    return lambda settings: Engine(home, settings, [feed], RunOptions(windows=True))
 
 
 @pytest.fixture

@@ -98,14 +98,13 @@ def _headline(
         note = tr("Range {low}–{high}", low=low, high=high)
     elif pressure:
         note = tr("Attacking") if pressure > 0 else tr("Defending")
-    after_goal = snapshot.phase in ("goal", "replay", "countdown")
     headline = Headline(
         team=team,
         percent=percent(_win(forecast, settings)),
         caption=tr("Blue to win") if spectating else tr("Win chance"),
         note=note,
         caveat=uneven,
-        swing=round(snapshot.swing) if after_goal and snapshot.swing is not None else None,
+        swing=None if snapshot.swing is None else round(snapshot.swing),
         pressure=pressure,
         compact=compact,
     )

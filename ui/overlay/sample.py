@@ -1,12 +1,12 @@
 """A made-up moment of a match, to place the overlay by when none is being played."""
 
 from rlprob.forecast.types import CurvePoint, Forecast, Reason
-from rlprob.pipeline.snapshot import FOLLOWING, Snapshot
+from rlprob.pipeline.snapshot import IN_MATCH, Snapshot
 
 _PATH = ((0, 0.54), (47, 0.53), (48, 0.36), (110, 0.32), (111, 0.53), (171, 0.52), (172, 0.76))
 
 SAMPLE = Snapshot(
-    status=FOLLOWING,
+    status=IN_MATCH,
     phase="goal",
     forecast=Forecast(
         t=0,

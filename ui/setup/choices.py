@@ -38,9 +38,10 @@ def when_to_show(controls: Controls) -> QWidget:
 
 def lookup_facts() -> str:
     return tr(
-        "Tracker Network offers no Rocket League API, has said no when asked for one, and its "
-        "terms are reported to ban automated look-ups. If you turn this on, rlprob opens each "
-        "player's public profile in an ordinary hidden browser, and stops if the site refuses."
+        "Tracker Network offers no Rocket League API, has told another developer that automated "
+        "look-ups are not allowed, and its terms are reported to ban them. If you turn this on, "
+        "rlprob opens each player's public profile in an ordinary hidden browser, and stops if the "
+        "site refuses."
     )
 
 

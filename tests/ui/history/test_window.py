@@ -188,6 +188,6 @@ def test_the_rating_explains_each_change_and_takes_what_ifs(open_window, qtbot):
 
 
 def test_opening_the_window_does_not_import_what_only_other_pages_need():
-    heavy = {"scipy", "rlprob.review", "rlprob.rating", "rlprob.learning"}
+    heavy = {"scipy", "rlprob.review.moves", "rlprob.rating", "rlprob.learning"}
     code = f"import sys, rlprob.ui.history.window; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,7 +1,7 @@
 import pytest
 
 from rlprob.engine.engine import Engine
-from rlprob.engine.game_feed import LiveFeed
+from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
 from rlprob.settings_file import SettingsFile
@@ -42,8 +42,8 @@ def game():
 @pytest.fixture
 def engine(home, controller, game):
     """Not started, so not connected."""
-    feed = LiveFeed(Ports(game.port, None))
-    engine = Engine(home, controller.settings, feed, RunOptions(save=False))
+    feed = GameFeed(Ports(game.port, None))
+    engine = Engine(home, controller.settings, [feed], RunOptions(save=False))
     yield engine
     engine.stop()
 

@@ -5,11 +5,32 @@ from rlprob.ui.setup.ini_watch import IniWatch
 from tests.support.installs import SHIPPED_INI, install_game, write
 
 
+class CountingWatch(IniWatch):
+    """Counts the checks that were due and those that were answered, to wait on in place of time."""
+
+    def __init__(self, controller):
+        super().__init__(controller)
+        self.said, self.due, self.answered = [], 0, 0
+
+    def check(self):
+        self.due += 1
+        super().check()
+
+    def _checked(self, off):
+        super()._checked(off)
+        self.answered += 1
+
+
+def two_more_checks(qtbot, watch):
+    """The first may have begun before whatever the test has just done."""
+    wanted = watch.answered + 2
+    qtbot.waitUntil(lambda: watch.answered >= wanted)
+
+
 @pytest.fixture
 def watch(controller, monkeypatch):
     monkeypatch.setattr("rlprob.ui.setup.ini_watch.CHECK_MS", 10)
-    watch = IniWatch(controller)
-    watch.said = []
+    watch = CountingWatch(controller)
     watch.reset.connect(watch.said.append)
     yield watch
     if watch.box:
@@ -26,13 +47,13 @@ def test_a_reset_is_told_once_and_mended_only_with_consent(qtbot, watch, control
     turn_on(ini)
     controller.update(first_run_done=True)
     watch.start()
-    qtbot.wait(50)
+    two_more_checks(qtbot, watch)
     assert not watch.broken
     write(ini, SHIPPED_INI)
     qtbot.waitUntil(lambda: watch.broken)
     watch.offer()
     answer(watch, "Not now")
-    qtbot.wait(50)
+    two_more_checks(qtbot, watch)
     assert len(watch.said) == 1 and not read_stats_api(ini).on
     watch.offer()
     answer(watch, "Turn it on")
@@ -43,7 +64,7 @@ def test_a_reset_is_told_once_and_mended_only_with_consent(qtbot, watch, control
 def test_it_is_quiet_until_the_guide_is_done(qtbot, watch, controller, user_folder):
     install_game(user_folder)
     watch.start()
-    qtbot.wait(50)
-    assert not watch.said
+    qtbot.waitUntil(lambda: watch.due >= 3)
+    assert (watch._task, watch.said) == (None, [])
     controller.update(first_run_done=True)
     qtbot.waitUntil(lambda: len(watch.said) == 1)

@@ -17,7 +17,7 @@ from tests.support.story import Story
 from tests.support.wire import write_recording
 from tests.support.xserver import OVERLAY, xserver  # noqa: F401 (a fixture)
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="X11")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="X11")]
 LIVE = (12, 193, 288, 76)
 
 

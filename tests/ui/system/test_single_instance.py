@@ -57,7 +57,9 @@ def test_the_lock_and_socket_of_a_crashed_app_are_taken_over(launch, home):
     assert not launch(home).claim()
 
 
-@pytest.mark.parametrize("content", ["", "\0" * 40, f"{os.getpid()}\n\n\n"])
+@pytest.mark.parametrize(
+    "content", ["", "\0" * 40, f"{os.getpid()}\n\n\n"], ids=["empty", "zeroed", "reused id"]
+)
 def test_a_lock_that_is_damaged_or_names_a_reused_process_id_is_taken_over(launch, home, content):
     instance = launch(home)
     instance.lock_path.write_text(content)

@@ -1,0 +1,56 @@
+"""Passing on the pipeline's snapshots to the publisher, and its records to the after-match job."""
+
+from msgspec.structs import replace
+
+from rlprob.career.lobby_rows import lobby_rows
+from rlprob.engine.after_match import AfterMatch
+from rlprob.engine.publisher import Publisher
+from rlprob.pipeline.current_match import Briefing
+from rlprob.pipeline.pipeline import Output, Pipeline
+from rlprob.pipeline.record import MatchRecord
+from rlprob.pipeline.snapshot import LobbyRow, Snapshot
+
+# The countdown counts too, so that training has stopped by the time the cars are released.
+_NO_TRAINING = ("live", "countdown")
+
+
+class Dispatcher:
+    """Serves one pipeline. While it is not `connected`, results are told but no match is shown."""
+
+    def __init__(
+        self, pipeline: Pipeline, publisher: Publisher, after_match: AfterMatch, connected: bool
+    ) -> None:
+        self.pipeline, self.connected = pipeline, connected
+        self.saw_a_match = False
+        self._publisher, self._after_match = publisher, after_match
+        self._lobby: tuple[Briefing | None, tuple[LobbyRow, ...]] = (None, ())
+
+    def dispatch(self, outputs: list[Output]) -> None:
+        finished = []
+        for output in outputs:
+            if isinstance(output, MatchRecord):
+                self._after_match.keep(output)
+                finished.append(output)
+            else:
+                self._show(output)
+        for record in finished:  # last, as the overlay is what must not wait
+            self._after_match.run(record)
+
+    def set_connected(self, connected: bool) -> None:
+        self.connected = connected
+        self.show()
+
+    def show(self) -> None:
+        self._show(self.pipeline.snapshot())
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self.saw_a_match |= self.pipeline.busy or snapshot.last_result is not None
+        if not self.connected:
+            snapshot = Snapshot(last_result=snapshot.last_result)
+        elif match := self.pipeline.match:
+            if self._lobby[0] is not match.briefing:
+                rows = lobby_rows(match.info, match.lobby, match.briefing.met)
+                self._lobby = (match.briefing, rows)
+            snapshot = replace(snapshot, lobby=self._lobby[1])
+        self._after_match.set_ball_live(snapshot.phase in _NO_TRAINING)
+        self._publisher.show_match(snapshot)

@@ -1,0 +1,81 @@
+"""What live play needs and a recording does not: timeouts, checkpoints and a watch on the log."""
+
+import math
+import time
+
+from rlprob.engine.after_match import AfterMatch
+from rlprob.engine.dispatcher import Dispatcher
+from rlprob.engine.prematch_inputs import PrematchInputs
+from rlprob.game.messages import Message
+from rlprob.recordings.recording import LOBBY_EVENT, LobbyLine, recording_line
+
+# A drop is over within a second, so the overlay sits one out. A match waits longer for its game.
+HIDE_AFTER_SECONDS = 4.0
+GIVE_UP_AFTER_SECONDS = 60.0
+CATCH_UP_SECONDS = 60.0
+_CHECKPOINT_SECONDS = 15.0
+_LOBBIES_KEPT = 3
+
+
+class LiveUpkeep:
+    """Does whatever is due at each `tick`."""
+
+    def __init__(
+        self, dispatcher: Dispatcher, inputs: PrematchInputs, after_match: AfterMatch
+    ) -> None:
+        self._dispatcher, self._pipeline = dispatcher, dispatcher.pipeline
+        self._inputs, self._after_match = inputs, after_match
+        self._dropped_at = math.inf
+        self._heard_at = self._caught_up_at = time.monotonic()
+        self._checkpoint: tuple[float, object] = (-math.inf, None)
+        self._lobbies: dict[str, bytes] = {}
+
+    @property
+    def seconds_to_next_tick(self) -> float:
+        return 1.0 if self._pipeline.match or self._dropped_at < math.inf else math.inf
+
+    def lobby_lines(self) -> list[bytes]:
+        """The latest matches' lobbies, to go before their messages in a recording."""
+        return list(self._lobbies.values())
+
+    def note_link(self, up: bool) -> None:
+        self._dropped_at = math.inf if up else min(self._dropped_at, time.monotonic())
+        if up and not self._dispatcher.connected:
+            self._dispatcher.set_connected(True)
+            self._after_match.notice_new_account()
+
+    def note_message(self, message: Message) -> None:
+        self._heard_at = time.monotonic()
+        if message.event == "MatchCreated":
+            self._after_match.notice_new_account()
+        elif message.event == "RoundStarted" and self._pipeline.match:
+            # The log is flushed in blocks, so the queue's lines can come late.
+            self._inputs.read_log(self._pipeline.match)
+
+    def tick(self) -> None:
+        now, match = time.monotonic(), self._pipeline.match
+        if now - self._dropped_at > HIDE_AFTER_SECONDS:
+            self._dropped_at = math.inf
+            self._dispatcher.set_connected(False)
+        connected = self._dispatcher.connected
+        paused = connected and match and match.state.phase == "paused"
+        if self._pipeline.busy and not paused and now - self._heard_at > GIVE_UP_AFTER_SECONDS:
+            self._dispatcher.dispatch(self._pipeline.cut_off())
+        elif match and not match.state.result and connected:
+            saved_at, saved_as = self._checkpoint
+            if now - saved_at > _CHECKPOINT_SECONDS or saved_as != (match, match.state.score):
+                self._checkpoint = (now, (match, match.state.score))
+                self.save_progress()
+        elif now - self._caught_up_at > CATCH_UP_SECONDS:
+            self._caught_up_at = now
+            self._after_match.catch_up()
+
+    def save_progress(self) -> None:
+        record = self._pipeline.checkpoint()
+        if record is None:
+            return
+        line = recording_line(0, LOBBY_EVENT, LobbyLine(record.info.id, record.lobby))
+        self._lobbies = dict([*self._lobbies.items()][1 - _LOBBIES_KEPT :]) | {record.info.id: line}
+        # A match with no id cannot be known again, and may be about to get one.
+        if self._pipeline.match_has_id:
+            self._after_match.keep(record)
