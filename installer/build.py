@@ -44,7 +44,7 @@ def assemble(program: Path, wheel: Path, scratch: Path) -> None:
 
 
 def check_names(program: Path) -> None:
-    """Linux allows names that Windows cannot unpack."""
+    """Refuse names that Linux allows but Windows cannot unpack."""
     seen = set()
     for path in program.rglob("*"):
         name = str(path.relative_to(program))

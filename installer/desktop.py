@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 120.0
 
 @contextlib.contextmanager
 def virtual_screen() -> Iterator[None]:
-    """Sets DISPLAY. The socket has no file, so a chroot reaches it and no lock is left behind."""
+    """Run Xvfb and set DISPLAY. Its socket has no file, so a chroot can reach it."""
     size = ("-screen", "0", "1600x900x24")
     server = ("Xvfb", "-displayfd", "1", "-nolisten", "unix", "-noreset", *size)
     with contextlib.ExitStack() as stack:

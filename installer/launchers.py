@@ -14,7 +14,7 @@ _OPTIONS = ("-Os", "-s", "-Wall", "-Werror", "-D_WIN32_WINNT=0x0A00", "-Wl,--no-
 
 
 def version_numbers(version: str = VERSION) -> list[str]:
-    """Windows wants four."""
+    """The version as the four numbers that Windows wants."""
     release = re.split(r"[^\d.]", version)[0].strip(".").split(".")
     return [*release, "0", "0", "0"][:4]
 

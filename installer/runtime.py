@@ -39,12 +39,12 @@ _QT_FILES = (
 
 
 def windows_python() -> Path:
-    """conda-forge's build, whole."""
+    """Python for Windows: conda-forge's build, whole."""
     return cached("windows-python", PYTHON, lambda folder: _create(folder, "--platform", "win-64"))
 
 
 def byte_compile(folder: Path, root: Path) -> None:
-    """Unchecked, because unzipping changes the files' times and Python would compile again."""
+    """Compile to byte code that is never checked, as unzipping changes the files' times."""
     options = ("-q", "-f", "--invalidation-mode", "unchecked-hash", "-s", root)
     run(_linux_python(), "-m", "compileall", *options, folder)
 
@@ -59,7 +59,7 @@ def base() -> Path:
 
 
 def _linux_python() -> Path:
-    """Byte code belongs to one version of Python, which need not be the one running this."""
+    """A Python of the shipped version, to make its byte code."""
     return cached("linux-python", PYTHON, _create) / "bin" / "python"
 
 
@@ -88,7 +88,7 @@ def _assemble(folder: Path, wanted: list[str]) -> None:
 
 
 def _copy_python(conda: Path, runtime: Path) -> None:
-    """Without conda's `lib`, which on Windows is the same folder as `Lib`."""
+    """Copy Python without conda's `lib`, which on Windows is the same folder as `Lib`."""
     for name in ("Lib", "DLLs"):
         shutil.copytree(
             conda / name, runtime / name, ignore=shutil.ignore_patterns(*_UNUSED_STANDARD)

@@ -47,7 +47,7 @@ def require(*programs: str) -> None:
 
 
 def run(*command: str | Path, **options: Any) -> str:
-    """Quiet unless it fails."""
+    """Run a command, quietly unless it fails."""
     done = subprocess.run(
         command, capture_output=True, encoding="utf-8", errors="replace", **options
     )

@@ -90,7 +90,7 @@ if sys.platform == "win32":
 
     @cache
     def _job() -> wintypes.HANDLE:
-        """Never closed by us: Windows closes it, and so ends its members, when we exit."""
+        """The job that holds our children. Windows closes it, and so ends them, when we exit."""
         job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
         limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
         _kernel.SetInformationJobObject(

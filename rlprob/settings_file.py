@@ -32,7 +32,7 @@ class _Reading:
 
 
 class SettingsFile:
-    """Never raises for the file's sake: `problem` names what is wrong, and the app goes on."""
+    """The settings and their file. A fault in it is named in `problem`, and never raised."""
 
     def __init__(self, home: Home) -> None:
         self.path = home.settings
@@ -63,7 +63,7 @@ class SettingsFile:
         return self.settings
 
     def _load(self) -> tuple[bytes, _Reading] | None:
-        """`None` when a file is there that we cannot take in, and so must not replace."""
+        """Read the file again. `None` if one is there that we cannot read, and so must keep."""
         self.settings = msgspec.structs.replace(self.settings, **self._unsaved)
         try:
             with self.path.open("rb") as file:

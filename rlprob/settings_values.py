@@ -16,13 +16,13 @@ _SWITCH_WORDS = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def fold(word: str) -> str:
-    """The same for `hide_names`, `Hide names` and `hideNames`."""
+    """A word in one spelling: the same for `hide_names`, `Hide names` and `hideNames`."""
     plain = unicodedata.normalize("NFKC", word)
     return re.sub(r"[\s_-]", "", plain).casefold().replace("color", "colour")
 
 
 def read_value(name: str, value: object) -> Any:
-    """Raises `ValueError` for a value that the setting cannot take."""
+    """The value as the setting holds it. Raises `ValueError` if it cannot take it."""
     kind = inspect.type_info(_TYPES[name])
     if isinstance(value, str):
         if isinstance(kind, inspect.LiteralType):

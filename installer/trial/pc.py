@@ -37,7 +37,7 @@ class Window:
 
 
 class Program:
-    """Its output goes to files, because Wine's services would hold a pipe open."""
+    """A running program. Its output goes to files, as Wine's services would hold a pipe open."""
 
     def __init__(self, command: list[str]) -> None:
         self._folder = tempfile.TemporaryDirectory()
@@ -132,7 +132,7 @@ class PC:
         expect(not consoles, f"A console window opened: {consoles}")
 
     def expect_clean_log(self) -> None:
-        """The app carries on after most faults, so only its log shows them."""
+        """Fail on a traceback in the log, since the app carries on after most faults."""
         log = self.home / "logs" / "rlprob.log"
         if log.exists():
             text = log.read_text("utf-8")

@@ -51,7 +51,7 @@ def command(paths: tuple[Path, ...], account: str | None) -> None:
 
 
 def _learn(home: Home) -> None:
-    """A backup holds matches but no models."""
+    """Train on what was imported, as a backup holds no models."""
     with History(home) as history:
         accounts = [account.id for account in history.accounts()]
         stale = [(each, mode) for each in accounts for mode in stale_modes(home, history, each)]
@@ -68,6 +68,6 @@ def _warn(notice: Text | None) -> None:
 
 
 def _count(done: int, total: int) -> None:
-    """For a log or a pipe, where a bar cannot be redrawn."""
+    """Show progress in a log or a pipe, where a bar cannot be redrawn."""
     if done and total > 1 and (done == total or done % (total // _MOST_LINES + 1) == 0):
         click.echo(f"Read {done} of {total}", err=True)

@@ -1,6 +1,7 @@
 """The `rlprob` command. Each subcommand's module is imported only when it runs."""
 
 import io
+import keyword
 import os
 import pkgutil
 import sys
@@ -10,23 +11,10 @@ import click
 from rlprob import __version__
 from rlprob.errors import RlprobError
 
-COMMANDS = {
-    "run": "run",
-    "demo": "demo",
-    "watch": "watch",
-    "play": "play",
-    "odds": "odds",
-    "setup": "setup",
-    "doctor": "doctor",
-    "history": "history",
-    "model": "model",
-    "train": "train",
-    "review": "review",
-    "report": "report",
-    "rating": "rating",
-    "import": "import_",
-    "export": "export",
-}
+COMMANDS = (
+    *("run", "demo", "watch", "play", "odds", "setup", "doctor"),
+    *("history", "model", "train", "review", "report", "rating", "import", "export"),
+)
 
 
 class _Commands(click.Group):
@@ -36,7 +24,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = pkgutil.resolve_name(f"rlprob.cli.{COMMANDS[cmd_name]}:command")
+        module = f"{cmd_name}_" if keyword.iskeyword(cmd_name) else cmd_name
+        command: click.Command = pkgutil.resolve_name(f"rlprob.cli.{module}:command")
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

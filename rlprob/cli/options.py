@@ -14,7 +14,7 @@ _PORT = click.IntRange(1, 65535)
 
 
 class Finite(click.FloatRange):
-    """NaN passes every comparison that a plain range makes."""
+    """A range that refuses NaN, which passes every comparison that a plain one makes."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         number = super().convert(value, param, ctx)

@@ -46,7 +46,7 @@ def percent(value: float | None) -> str:
 
 @contextlib.contextmanager
 def progress_bar(what: str) -> Iterator[Callable[[int, int], None]]:
-    """On standard error, and only if that is a terminal and there is work to do."""
+    """Show a bar on standard error, if that is a terminal and there is work to do."""
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(

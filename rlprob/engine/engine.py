@@ -225,7 +225,7 @@ class Engine:
             dispatcher.dispatch(dispatcher.pipeline.forecast_again(match))
 
     def _report_failure(self, error: Exception) -> None:
-        """In live play a fault costs one step. A recording can be played again, so it stops."""
+        """Say that a step failed and carry on; but a recording can be played again, so stop."""
         if not self._options.live:
             raise error
         _log.error("A step of the engine failed", exc_info=error)

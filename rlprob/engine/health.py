@@ -17,7 +17,7 @@ LEAST_FREE_BYTES = 20 << 20
 
 
 def examine_app(home: Home, settings: Settings, settings_problem: Text | None) -> list[Finding]:
-    """Reads the whole history, which can take seconds."""
+    """Check each in turn. It reads the whole history, which can take seconds."""
     findings = [
         Finding("settings", "problem", say("The settings file needs attention"), settings_problem)
         if settings_problem

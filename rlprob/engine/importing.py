@@ -30,7 +30,7 @@ _RELEASE = 1_435_000_000.0  # the game came out in July 2015
 
 
 class Skipped(Struct, frozen=True):
-    """`sound` tells a good file of another mode from one that could not be read."""
+    """A file that was not imported. `sound` tells a good one of another mode from a bad one."""
 
     name: str
     reason: Text
@@ -38,7 +38,7 @@ class Skipped(Struct, frozen=True):
 
 
 class ImportResult(Struct):
-    """`added` and `already` count matches; `skipped` lists files."""
+    """What an import did. `added` and `already` count matches; `skipped` lists files."""
 
     added: int = 0
     already: int = 0
@@ -84,7 +84,7 @@ def import_paths(
 
 
 def record_of(replay: Replay, started_at: float, account: str) -> MatchRecord | None:
-    """`None` if the replay shows no play."""
+    """The replay's match, or `None` if it shows no play."""
     lobby = Lobby(started_at=started_at, utc_offset=time.localtime(started_at).tm_gmtoff)
     records = records_from(
         replay_messages(replay),
@@ -115,7 +115,7 @@ class _Importer:
                 self._skip(path, _Unusable(say("This folder holds no .replay files.")))
 
     def add(self, path: Path, progress: Progress | None) -> None:
-        """`progress` follows the matches inside a backup."""
+        """Import one file. `progress` follows the matches inside a backup."""
         try:
             if not path.is_file():
                 raise _Unusable(say("There is no such file. Check the path."))
@@ -130,7 +130,7 @@ class _Importer:
             self._skip(path, fault)
 
     def add_unowned(self) -> None:
-        """Replays that do not name their recorder go to the one player most often seen."""
+        """Store the replays that name no recorder, for the one player most often seen."""
         top = self.appearances.most_common(2)
         if len(top) == 2 and top[0][1] > top[1][1]:
             self.accounts.append(top[0][0])

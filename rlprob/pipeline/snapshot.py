@@ -24,7 +24,7 @@ NO_MATCH = Status("no_number", say("No forecast: the recording shows no match be
 
 
 class LobbyRow(Struct, frozen=True, kw_only=True):
-    """`together` and `against` are the local player's (wins, losses) with this player."""
+    """One player as listed. `together` and `against` are our (wins, losses) with them."""
 
     player: Player
     local: bool = False

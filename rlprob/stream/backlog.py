@@ -27,7 +27,7 @@ class Backlog:
         self._changed.set()
 
     async def next(self) -> bytes | None:
-        """`None` once it is finished and empty."""
+        """The next line, or `None` once it is finished and empty."""
         while not self._lines and not self._finished:
             self._changed.clear()
             await self._changed.wait()

@@ -84,7 +84,7 @@ class StreamServer:
             connection.transport.abort()
 
     def _route(self, connection: ServerConnection, request: Request) -> Response | None:
-        """Host stops DNS rebinding, and Origin stops other sites' pages from reading the feed."""
+        """Answer a request. Host stops DNS rebinding, and Origin stops other sites' pages."""
         names = ("127.0.0.1", "localhost")
         ours = [f"{name}:{self._port}" for name in names] + [*names] * (self._port == 80)
         hosts = [host.lower() for host in request.headers.get_all("Host")]
