@@ -126,6 +126,8 @@ class AfterMatch:
 
     def finish(self) -> None:
         """Return once every match is stored and learned from, or has failed to be."""
+        self._history.wait()
+        self._mailbox.run_waiting()  # earlier answers first, or they would overrule the last
         self._start(None, learn=True, wait=None)
         self._trainer.finish()
 

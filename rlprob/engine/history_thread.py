@@ -56,8 +56,11 @@ class HistoryThread:
         self.failing = problem is not None
         self._publisher.notice("history", problem)
 
+    def wait(self) -> None:
+        """Return once every job asked for so far has run."""
+        self._worker.submit(lambda: None).result()
+
     def close(self) -> None:
-        """Return once every job has run."""
         self._worker.shutdown()
 
     def _answer(self, future: concurrent.futures.Future[_T]) -> _T | None:

@@ -253,7 +253,7 @@ def test_one_result_opens_the_history_once_and_is_reviewed_once(start, game, hom
     until(home.database.exists)
     story = send(game, Story().start().score_for(0).run_to(290))
     until(lambda: engine.snapshot.forecast and engine.snapshot.forecast.clock == 290)
-    engine._history.ask(lambda: None, None, print)  # whatever the kickoff asked has been answered
+    engine._history.wait()  # whatever the kickoff asked has been answered
     count(queries, "open_database")
     count(match_review, "timeline_of")
     story.end(0)
