@@ -16,9 +16,4 @@ def digests_of(
     history: History, match_ids: Sequence[str], progress: Progress | None = None
 ) -> dict[str, Digest]:
     """By match id, for the matches that the local player played in."""
-
-    def digest(match_id: str) -> Digest | None:
-        record = history.get(match_id)
-        return digest_of(record) if record else None
-
-    return digest_cache().of(history, match_ids, digest, progress)
+    return digest_cache().of(history, match_ids, digest_of, progress)

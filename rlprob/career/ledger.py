@@ -6,6 +6,7 @@ from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
 from rlprob.history.transfer import Progress
 from rlprob.match.events import MODES, Mode
+from rlprob.pipeline.record import MatchRecord
 from rlprob.rating.changes import rate_career
 from rlprob.rating.formulas import formula
 from rlprob.rating.performance import rated_match
@@ -22,9 +23,8 @@ def rating_history(
     ids = [row.id for row in reversed(rows) if row.won is not None]
     digests = digests_of(history, ids, progress)
 
-    def rated(match_id: str) -> RatedMatch | None:
-        record = history.get(match_id)
-        return rated_match(record, digests.get(match_id)) if record else None
+    def rated(record: MatchRecord) -> RatedMatch | None:
+        return rated_match(record, digests.get(record.info.id))
 
     matches = Derived("rating", digest_version(), RatedMatch).of(history, ids, rated).values()
     careers = {mode: [match for match in matches if match.mode == mode] for mode in MODES}

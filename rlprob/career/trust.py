@@ -79,12 +79,8 @@ def read_trust(
     """Over the latest matches played live: the forecasts of a saved replay were never shown."""
     rows = history.summaries(MatchFilter(account=account, mode=mode, own_play=True), MOST_MATCHES)
     counted = [row for row in rows if row.won is not None]
-    checkpoints = Derived("trust", 1, list[_Checkpoint]).of(
-        history,
-        [row.id for row in counted],
-        lambda match_id: _checkpoints(record) if (record := history.get(match_id)) else None,
-        progress,
-    )
+    cache = Derived("trust", 1, list[_Checkpoint])
+    checkpoints = cache.of(history, [row.id for row in counted], _checkpoints, progress)
     prematch = [
         Judged(bool(row.won), [row.prematch], {"mmr_only": [row.mmr_only_win], "coin": [0.5]})
         for row in counted

@@ -41,7 +41,7 @@ class CorpusMatch(Example, frozen=True, kw_only=True):
         events, ended = self.events, self.events[-1]
         assert isinstance(ended, ev.Ended)
         goals = Counter(e.scorer for e in events if isinstance(e, ev.Goal))
-        saves = Counter(e.seat for e in events if isinstance(e, ev.Stat) and "save" in e.kind)
+        saves = Counter(e.seat for e in events if isinstance(e, ev.Stat) and e.kind in ev.SAVES)
         totals = (ev.Totals(goals=goals[p.seat], saves=saves[p.seat]) for p in self.info.players)
         return MatchRecord(
             info=self.info,

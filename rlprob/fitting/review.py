@@ -99,9 +99,8 @@ def _by_zone(moves: Sequence[Move]) -> list[list[Move]]:
 def _slope(matches: Sequence[tuple[CorpusMatch, list[Move]]]) -> float:
     """Logistic regression of the result on the lead at each touch."""
     rows = [
-        (move.forecast.score[0] - move.forecast.score[1], result.winner == 0)
+        (move.forecast.score[0] - move.forecast.score[1], match.winner == 0)
         for match, moves in matches
-        if (result := match.record.result)
         for move in moves
     ]
     leads, won = np.array(rows, float).T

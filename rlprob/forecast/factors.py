@@ -10,15 +10,10 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from rlprob.forecast.factors_player import (
-    CASUAL_LIST,
-    UNKNOWN,
-    Past,
-    PlayerFacts,
-    player_facts,
-)
+from rlprob.forecast.factors_player import CASUAL_LIST, UNKNOWN, Past, PlayerFacts, player_facts
 from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, MatchInfo
 from rlprob.match.lobby import Lobby
+from rlprob.match.pitch import clamp
 
 # Raise this with any change to a factor: cached factors and saved models are then rebuilt.
 FACTORS_VERSION = 1
@@ -88,10 +83,10 @@ def match_factors(info: MatchInfo, lobby: Lobby, past: Past | None = None) -> Fa
         "fatigue": gap("fatigue", 0.0),
         # Less what the mean gap already says, which in a duel is all of it.
         "best_player": max(own_mmr) - max(their_mmr) - mmr_gap,
-        "team_spread": _spread(own_mmr) - _spread(their_mmr),
+        "team_spread": deviation(own_mmr) - deviation(their_mmr),
     }
     scaled = (
-        max(-_LARGEST, min(_LARGEST, round(differences[name] / typical, 9)))
+        clamp(round(differences[name] / typical, 9), -_LARGEST, _LARGEST)
         for name, typical in _TYPICAL_DIFFERENCE.items()
     )
     personal = float(info.local_seat is not None and not info.spectating)
@@ -134,7 +129,8 @@ def _known_mean(values: Sequence[float | None]) -> float | None:
     return fmean(known) if known else None
 
 
-def _spread(values: Sequence[float]) -> float:
+def deviation(values: Sequence[float]) -> float:
+    # statistics.pstdev works in exact fractions, which would take most of a review's time.
     mean = fmean(values)
     return math.sqrt(fmean([(value - mean) ** 2 for value in values]))
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rlprob.match.events import RANKED_PLAYLISTS, MatchInfo, Mode
 from rlprob.match.lobby import Lobby, PlayerStats, PlaylistStats
+from rlprob.match.pitch import clamp
 
 CASUAL_LIST = 0
 
@@ -59,7 +60,11 @@ def own_mmr(info: MatchInfo, lobby: Lobby) -> float | None:
     """The local player's MMR before a ranked match."""
     if info.local_seat is None or not info.ranked:
         return None
-    return player_facts(info, lobby, info.local_seat, RANKED_PLAYLISTS[info.mode], None).mmr
+    return ranked_mmr(info, lobby, info.local_seat)
+
+
+def ranked_mmr(info: MatchInfo, lobby: Lobby, seat: int) -> float | None:
+    return player_facts(info, lobby, seat, RANKED_PLAYLISTS[info.mode], None).mmr
 
 
 def player_facts(
@@ -116,7 +121,7 @@ def _per_game(average: float | None, total: int | None, wins: int | None) -> flo
 
 
 def _form(net_wins: float, matches: int) -> float:
-    return max(-1.0, min(1.0, net_wins / max(matches, _FORM_MATCHES)))
+    return clamp(net_wins / max(matches, _FORM_MATCHES), -1.0, 1.0)
 
 
 def _own_form(in_mode: Sequence[PastMatch], now: float) -> float | None:
@@ -138,7 +143,7 @@ def _site_form(profile: PlayerStats, listed: PlaylistStats, playlist: int) -> fl
         else:
             continue
         count = max(1, row.matches or row.wins or 1)
-        net_wins += max(-count, min(count, net))
+        net_wins += clamp(net, -count, count)
         matches += count
     if matches:
         return _form(net_wins, matches)

@@ -11,6 +11,7 @@ from rlprob.forecast.factors_player import Past
 from rlprob.forecast.types import Label, Pair, Prematch, Reason
 from rlprob.match.events import MatchInfo
 from rlprob.match.lobby import Lobby
+from rlprob.match.pitch import clamp
 
 Variant = Literal["mmr", "mmr+bias", "full"]
 
@@ -76,7 +77,7 @@ def predict(model: PrematchModel, factors: Factors) -> tuple[float, Pair]:
     """The chance and its 90% interval, from doubt about the coefficients and about the ratings."""
     x = factors.values[: len(model.mean)]
     log_odds = sum(weight * value for weight, value in zip(model.mean, x, strict=True))
-    log_odds = max(-_LARGEST_LOG_ODDS, min(_LARGEST_LOG_ODDS, log_odds))
+    log_odds = clamp(log_odds, -_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS)
     variance = sum(
         x[i] * x[j] * entry for i, row in enumerate(model.covariance) for j, entry in enumerate(row)
     )

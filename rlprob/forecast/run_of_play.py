@@ -5,12 +5,7 @@ from dataclasses import dataclass, field
 
 from rlprob.match import events as ev
 from rlprob.match.contacts import BURST_REACH, Contact
-from rlprob.match.pitch import (
-    AERIAL_HEIGHT,
-    GOAL_LINE,
-    TOP_BALL_SPEED,
-    clamp,
-)
+from rlprob.match.pitch import AERIAL_HEIGHT, GOAL_LINE, TOP_BALL_SPEED, clamp
 
 KICKOFF_DEPTH = 3600.0
 
@@ -137,7 +132,7 @@ class RunOfPlay:
     def _note(self, stat: ev.Stat, now: float) -> None:
         team = self.teams[stat.team]
         team.shots += stat.kind == "shot"
-        team.saves += stat.kind in ("save", "epic_save")
+        team.saves += stat.kind in ev.SAVES
         team.demos += stat.kind == "demo"
         self.round.stats.append((now, stat))
         del self.round.stats[:-10]

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from rlprob.match.events import REGULATION_SECONDS, Mode
+from rlprob.match.pitch import clamp
 from rlprob.settings import Sensitivity
 
 GOALS_PER_MATCH: dict[Mode, float] = {"1v1": 10.3, "2v2": 6.8, "3v3": 4.7}
@@ -107,7 +108,7 @@ def times_odds(chance: float, factor: float) -> float:
 
 
 def never_certain(chance: float) -> float:
-    return min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
+    return clamp(chance, LEAST_CHANCE, 1 - LEAST_CHANCE)
 
 
 def odds(

@@ -9,14 +9,8 @@ from math import atan2, exp, hypot, log, log1p, tanh
 
 from rlprob.forecast.run_of_play import KICKOFF_DEPTH, RunOfPlay, TouchTotals
 from rlprob.match.contacts import Contact
-from rlprob.match.events import Mode
-from rlprob.match.pitch import (
-    BALL_RADIUS,
-    GOAL_HALF_WIDTH,
-    GOAL_LINE,
-    attack_sign,
-    clamp,
-)
+from rlprob.match.events import SAVES, Mode
+from rlprob.match.pitch import BALL_RADIUS, GOAL_HALF_WIDTH, GOAL_LINE, attack_sign, clamp
 from rlprob.match.state import MatchState
 
 CAR_SPEED = 1700.0
@@ -277,7 +271,7 @@ def _pressure(play: RunOfPlay, hit: Contact) -> list[float]:
         elif then.seat != first.seat:
             doubled[side] += weight * exp(first.t - then.t)
     for t, stat in play.round.stats:
-        if stat.kind in ("save", "epic_save"):
+        if stat.kind in SAVES:
             saves[stat.team != hit.team] += exp(min(t - hit.t, 0.0) / 12)
     return [*(depth * sign for depth in play.round.pressure), *failed, *doubled, *saves]
 
@@ -291,7 +285,7 @@ def _just_now(play: RunOfPlay, hit: Contact, now: float) -> list[float]:
             row[side] = exp((t - now) / 2)
             row[2 + side] = fresh * exp((t - now) / 4)
             row[11 + side] = (before.began <= t < hit.began) * exp((t - now) / 4)
-        elif stat.kind in ("save", "epic_save"):
+        elif stat.kind in SAVES:
             row[4 + side] = exp((t - now) / 2)
             row[6] = fresh * exp((t - now) / 4)
         elif stat.kind == "demo":

@@ -28,6 +28,11 @@ class Envelope(msgspec.Struct, gc=False):
     data: str | dict[str, Any] = msgspec.field(name="Data")
     t: float | None = None
 
+    @property
+    def payload(self) -> str | bytes:
+        """`Data` as JSON, in whichever form it came."""
+        return (self.data or "{}") if isinstance(self.data, str) else msgspec.json.encode(self.data)
+
 
 _decode_envelope = msgspec.json.Decoder(Envelope, strict=False).decode
 _leading_json = json.JSONDecoder().raw_decode
@@ -90,15 +95,14 @@ class Framer:
 
     def message(self, envelope: Envelope, t: float) -> Message | None:
         decode = _decode_payload.get(envelope.event)
-        data = envelope.data
         try:
             if decode:
                 try:
-                    return Message(t, envelope.event, decode(_as_json(data)))
+                    return Message(t, envelope.event, decode(envelope.payload))
                 except msgspec.ValidationError:
                     pass
                 except msgspec.DecodeError:
-                    return Message(t, envelope.event, decode(_mend(json.loads(_as_json(data)))))
+                    return Message(t, envelope.event, decode(_mend(json.loads(envelope.payload))))
         except _UNREADABLE:
             pass
         self.skipped += 1
@@ -135,7 +139,3 @@ class Framer:
         if junk.strip() and not self._in_junk:
             self.skipped += 1
             self._in_junk = True
-
-
-def _as_json(data: str | dict[str, Any]) -> str | bytes:
-    return (data or "{}") if isinstance(data, str) else msgspec.json.encode(data)

@@ -8,6 +8,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 KMH_PER_UU_S = 0.036
+NO_TEAM = 255  # also the team of a ball that nobody has touched
 
 Speed = Annotated[float, Meta(ge=-1e4, le=1e4)]
 Distance = Annotated[float, Meta(ge=-1e5, le=1e5)]
@@ -24,7 +25,7 @@ class _Wire(Struct, rename="pascal", gc=False):
 class Ref(_Wire):
     name: Name = ""
     shortcut: int = 0
-    team_num: int = 255
+    team_num: int = NO_TEAM
 
 
 class Vector(_Wire):
@@ -57,7 +58,7 @@ class TeamRow(_Wire):
 
 class BallState(_Wire):
     speed: Speed = 0.0
-    team_num: int = 255
+    team_num: int = NO_TEAM
 
 
 class GameRow(_Wire):

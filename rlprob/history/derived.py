@@ -11,6 +11,7 @@ import msgspec
 from rlprob.errors import RlprobError
 from rlprob.history.store import History
 from rlprob.history.transfer import Progress
+from rlprob.pipeline.record import MatchRecord
 
 _T = TypeVar("_T")
 
@@ -32,14 +33,15 @@ class Derived(Generic[_T]):
         self,
         history: History,
         match_ids: Sequence[str],
-        work_out: Callable[[str], _T | None],
+        work_out: Callable[[MatchRecord], _T | None],
         progress: Progress | None = None,
         *,
+        heading_only: bool = False,
         skip_damaged: bool = False,
     ) -> dict[str, _T]:
         """The results by match id, in the order given, leaving out any that are `None`.
 
-        `work_out` gets the id of each match that has none yet, and `progress` counts those.
+        `work_out` gets each match that has none yet, and `progress` counts those.
         """
         found: dict[str, _T | None] = {}
         decoder = msgspec.msgpack.Decoder(self.shape | None)
@@ -47,11 +49,13 @@ class Derived(Generic[_T]):
             with contextlib.suppress(msgspec.DecodeError):  # a damaged entry is worked out again
                 found[match_id] = decoder.decode(packed)
         missing = [match_id for match_id in match_ids if match_id not in found]
+        read = history.heading if heading_only else history.get
         for start in range(0, len(missing), _BATCH):
             fresh = {}
             for done, match_id in enumerate(missing[start : start + _BATCH], start + 1):
                 try:
-                    fresh[match_id] = work_out(match_id)
+                    record = read(match_id)
+                    fresh[match_id] = work_out(record) if record else None
                 except RlprobError as error:
                     if not skip_damaged:
                         raise

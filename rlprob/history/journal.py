@@ -124,9 +124,7 @@ def is_recent(record: MatchRecord, now: float) -> bool:
 def cut_off(record: MatchRecord) -> MatchRecord:
     """An unfinished match as `void`, at the score it had reached."""
     events = record.events or (Lineup(0.0, record.info),)
-    state = MatchState(record.info)
-    for event in events:
-        state.apply(event)
+    state = MatchState.after(record.info, events)
     result = Ended(events[-1].t, state.score, None, "void")
     return msgspec.structs.replace(record, result=result, events=(*events, result))
 

@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from rlprob.forecast.types import CurvePoint
-from rlprob.history.packing import Damaged, pack, unpack
+from rlprob.history.packing import Damaged, pack, unpack, unpack_record
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.match.events import Event, MatchInfo, Sample
 from rlprob.pipeline.record import MatchRecord
@@ -27,7 +27,7 @@ def split(record: MatchRecord) -> tuple[bytes, bytes]:
 
 def join(heading: bytes, play: bytes) -> MatchRecord:
     parts = msgspec.structs.asdict(unpack(play, _Course))
-    return msgspec.structs.replace(unpack(heading, MatchRecord), **parts)
+    return msgspec.structs.replace(unpack_record(heading), **parts)
 
 
 def match_row(record: MatchRecord, summary: MatchSummary) -> dict[str, object]:

@@ -5,7 +5,8 @@ from typing import Literal
 from msgspec import Struct
 
 from rlprob.forecast.factors_player import own_mmr
-from rlprob.match.events import Board, Clock, Countdown, Ended, Ending, Mode, Score
+from rlprob.match.clock import overtime_began
+from rlprob.match.events import Ended, Ending, Mode, Score
 from rlprob.pipeline.record import MatchRecord, Source
 
 MatchResult = Literal["win", "loss", "undecided"]
@@ -123,9 +124,7 @@ def summarise(record: MatchRecord, result: Ended) -> MatchSummary:
         orange=result.score[1],
         winner=result.winner,
         ending=result.ending,
-        overtime=any(
-            isinstance(e, Board | Clock | Countdown) and e.overtime for e in record.events
-        ),
+        overtime=overtime_began(record.events) is not None,
         prematch=record.prematch.win,
         mmr_only_win=record.prematch.mmr_only_win,
         variant=record.prematch.variant,

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rlprob.forecast.chance import (
-    SOON_STRETCHES,
-    STRETCHES,
-    SUREST,
-    ChanceNet,
-    Floats,
-    Layer,
-)
+from rlprob.forecast.chance import SOON_STRETCHES, STRETCHES, SUREST, ChanceNet, Floats, Layer
 from rlprob.learning.chance_rows import Rows
 
 OUTPUTS = 2 * STRETCHES

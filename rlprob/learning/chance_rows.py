@@ -16,7 +16,7 @@ from rlprob.forecast.run_of_play import RunOfPlay
 from rlprob.forecast.touch_features import FEATURE_COUNT, features
 from rlprob.learning.examples import Example
 from rlprob.match import events as ev
-from rlprob.match.pitch import BALL_RADIUS, GOAL_LINE, attack_sign
+from rlprob.match.pitch import BALL_RADIUS, GOAL_LINE, attack_sign, clamp
 from rlprob.match.state import MatchState
 
 # Side lessons. Goals are rare, so the network also learns where play goes next.
@@ -144,7 +144,7 @@ class _Future:
             elif isinstance(event, ev.Touch):
                 while marks and marks[0] <= ahead:
                     marks.pop(0)
-                    depth = max(-1.0, min(event.y * sign / GOAL_LINE, 1.0))
+                    depth = clamp(event.y * sign / GOAL_LINE, -1.0, 1.0)
                     path += [0.5 + 0.45 * depth, float(event.team == team)]
             elif isinstance(event, ev.Goal):
                 path += [float(event.team == team)] * 2 * len(marks)

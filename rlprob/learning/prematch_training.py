@@ -9,10 +9,12 @@ from rlprob.forecast.factors import COLUMNS, FACTORS_VERSION, match_factors
 from rlprob.history.derived import Derived
 from rlprob.history.store import History
 from rlprob.learning.comparison import choose, compare
+from rlprob.learning.exact import fit_exactly
 from rlprob.learning.laplace import fit
 from rlprob.learning.logistic import Array
 from rlprob.learning.prematch_store import Trained, save_trained, training_matches
 from rlprob.match.events import Mode
+from rlprob.pipeline.record import MatchRecord
 
 # Years of play. It keeps the work after each match from growing for ever.
 LATEST_MATCHES = 5000
@@ -27,9 +29,6 @@ def train_prematch(history: History, account: str, mode: Mode, exact: bool = Fal
     comparison = compare(x, won)
     variant = choose(comparison, len(won))
     exact = exact and len(won) > 0
-    if exact:
-        from rlprob.learning.exact import fit_exactly
-
     trained = Trained(
         revision=revision,
         trained_on=len(won),
@@ -46,14 +45,11 @@ def training_rows(history: History, account: str, mode: Mode) -> tuple[Array, Ar
     latest = history.summaries(training_matches(account, mode), LATEST_MATCHES)
     won = {match.id: match.won for match in reversed(latest) if match.won is not None}
 
-    def factors(match_id: str) -> tuple[float, ...] | None:
-        record = history.heading(match_id)
-        if record is None:
-            return None
+    def factors(record: MatchRecord) -> tuple[float, ...]:
         past = history.past(account, record.lobby.started_at)
         return match_factors(record.info, record.lobby, past).values
 
     cache = Derived("factors", FACTORS_VERSION, _ROW)
-    rows = cache.of(history, list(won), factors, skip_damaged=True)
+    rows = cache.of(history, list(won), factors, heading_only=True, skip_damaged=True)
     x = np.array(list(rows.values()), float).reshape(-1, len(COLUMNS))
     return x, np.array([won[match_id] for match_id in rows], float)

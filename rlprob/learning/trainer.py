@@ -11,7 +11,7 @@ import msgspec
 
 from rlprob.child import Child
 from rlprob.home import Home
-from rlprob.learning.worker import Answer, Order
+from rlprob.learning.worker import Order
 from rlprob.match.events import Mode
 from rlprob.text import Text, say
 
@@ -121,8 +121,8 @@ class Trainer:
             tail = complaints[-2000:].decode(errors="replace")
             _log.error("The trainer ended with code %s: %s", child.process.returncode, tail)
             return _CRASHED
-        outcome = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Answer)
-        return Text(outcome.template, outcome.values) if outcome.template else None
+        problem: Text | None = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Text | None)
+        return problem
 
     def _supervise(self, child: Child, ended: threading.Event) -> None:
         suspended = False

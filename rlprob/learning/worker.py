@@ -1,4 +1,4 @@
-"""The trainer's child process: an `Order` on standard input, an `Answer` on standard output."""
+"""The trainer's child process: reads an `Order`, and writes what failed as a `Text`, or null."""
 
 import sys
 from pathlib import Path
@@ -14,13 +14,6 @@ from rlprob.match.events import Mode
 class Order(Struct):
     home: str
     jobs: list[tuple[str, Mode]]
-
-
-class Answer(Struct):
-    """`template` and `values` are those of a `Text` that says what failed."""
-
-    template: str = ""
-    values: dict[str, object] = {}
 
 
 def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
@@ -42,12 +35,12 @@ def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
 
 def main() -> None:
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
-    outcome = Answer()
+    problem = None
     try:
         learn(Home(Path(order.home)), order.jobs)
     except RlprobError as error:
-        outcome = Answer(error.text.template, error.text.values)
-    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(outcome))
+        problem = error.text
+    sys.stdout.buffer.write(b"\n" + msgspec.json.encode(problem))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,11 @@ MODES: tuple[Mode, ...] = ("1v1", "2v2", "3v3")
 TEAM_SIZE: dict[Mode, int] = {"1v1": 1, "2v2": 2, "3v3": 3}
 RANKED_PLAYLISTS: dict[Mode, int] = {"1v1": 10, "2v2": 11, "3v3": 13}
 REGULATION_SECONDS = 300
+SAVES: tuple[StatKind, ...] = ("save", "epic_save")
+
+
+def is_bot(player_id: str) -> bool:
+    return player_id.startswith("Unknown|")
 
 
 class Player(Struct, frozen=True):
@@ -30,7 +35,7 @@ class Player(Struct, frozen=True):
 
     @property
     def bot(self) -> bool:
-        return self.id.startswith("Unknown|")
+        return is_bot(self.id)
 
 
 class MatchInfo(Struct, frozen=True):

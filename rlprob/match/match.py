@@ -24,7 +24,7 @@ _CROSSBAR_BURST_SECONDS = 0.5
 def has_players_of(match: MatchState, state: wire.UpdateState) -> bool:
     """Whether most of the people in `state` were in `match`."""
     known = {player.id for player in match.info.players}
-    people = [row.primary_id in known for row in state.players if "Unknown|" not in row.primary_id]
+    people = [row.primary_id in known for row in state.players if not ev.is_bot(row.primary_id)]
     return 2 * sum(people) > len(people)
 
 

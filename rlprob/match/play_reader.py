@@ -2,11 +2,10 @@
 
 import math
 
-from rlprob.game.messages import GameRow
+from rlprob.game.messages import NO_TEAM, GameRow
 from rlprob.match import events as ev
 from rlprob.match.state import MatchState
 
-UNTOUCHED = 255
 # The cars are released 4 s after a countdown begins.
 _COUNTDOWN_SECONDS = 3.5
 _LONGEST_CLOCK = 3600
@@ -35,7 +34,7 @@ class PlayReader:
         self.scorer: ev.Player | None = None
         # After a reconnect the game repeats its match-start events.
         self.repeating_start = False
-        self._ball_team = UNTOUCHED
+        self._ball_team = NO_TEAM
         self._countdown_at = -math.inf
         self._clock_when_stopped = state.clock
         self._repeated_countdown_at = math.inf
@@ -61,7 +60,7 @@ class PlayReader:
         if self.played:
             if game.replay:
                 self.emit(ev.GoalReplay(t))
-            elif self._ball_team == UNTOUCHED:
+            elif self._ball_team == NO_TEAM:
                 self.emit(ev.Countdown(t, game.overtime))
             else:
                 self.emit(ev.Resumed(t))
@@ -89,7 +88,7 @@ class PlayReader:
 
     def _notice_countdown(self, t: float, game: GameRow) -> None:
         """A ball that is untouched again shows a countdown whose event was lost in a drop."""
-        reset = game.ball.team_num == UNTOUCHED != self._ball_team
+        reset = game.ball.team_num == NO_TEAM != self._ball_team
         if reset and not game.replay and self.state.phase != "countdown":
             self.repeating_start = False
             self.countdown(t)
@@ -118,7 +117,7 @@ class PlayReader:
         if state.phase == "countdown" and not self._level_at_zero():
             return
         self._countdown_at, self.scorer = t, None
-        self._ball_team = UNTOUCHED
+        self._ball_team = NO_TEAM
         self.emit(ev.Countdown(t, state.overtime or self._level_at_zero()))
 
     def kickoff(self, t: float) -> None:

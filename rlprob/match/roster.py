@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rlprob.game.messages import PlayerRow, Ref
-from rlprob.match.events import Player, Totals
+from rlprob.match.events import Player, Totals, is_bot
 
 # Far more than come and go in any real match; it keeps a faulty stream from using up the memory.
 MAX_SEATS = 64
@@ -19,7 +19,7 @@ def _keys(identities: Iterable[tuple[str, str]]) -> list[_Key]:
     seen: Counter[tuple[str, str]] = Counter()
     keys = []
     for player_id, name in identities:
-        key = (player_id, name if not player_id or player_id.startswith("Unknown|") else "")
+        key = (player_id, name if not player_id or is_bot(player_id) else "")
         keys.append((*key, seen[key]))
         seen[key] += 1
     return keys

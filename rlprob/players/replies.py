@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from rlprob.match.pitch import clamp
+
 MAX_REPLY_BYTES = 2_000_000  # a real profile has about 30,000
 MAX_NESTING = 32  # and is 7 deep
 DEFAULT_PAUSE_SECONDS = 60.0
@@ -93,7 +95,7 @@ def retry_after(reply: Reply, now: float) -> float:
         seconds = until - (_http_date(reply.headers.get("date", "")) or now)
     else:
         seconds = DEFAULT_PAUSE_SECONDS
-    return min(max(seconds, 1.0), MAX_PAUSE_SECONDS)
+    return clamp(seconds, 1.0, MAX_PAUSE_SECONDS)
 
 
 def _http_date(text: str) -> float | None:

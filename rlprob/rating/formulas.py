@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rlprob.errors import RlprobError
 from rlprob.match.events import TEAM_SIZE, Mode
+from rlprob.match.pitch import clamp
 from rlprob.rating.types import Part, Performance
 from rlprob.shipped import shipped_json
 from rlprob.text import Text, say
@@ -39,7 +40,7 @@ class Formula(Struct, frozen=True, kw_only=True):
         points = {name: self.points.get(name, 0.0) * count for name, count in counts.items()}
         points["par"] = self.par.get(mode, 0.0)
         total = sum(points.values())
-        points["cap"] = min(max(total, -self.cap), self.cap) - total
+        points["cap"] = clamp(total, -self.cap, self.cap) - total
         return tuple(Part(name, each * k / REFERENCE_K) for name, each in points.items() if each)
 
     def _counts(self, performance: Performance, mode: Mode) -> dict[str, float]:
@@ -47,7 +48,7 @@ class Formula(Struct, frozen=True, kw_only=True):
         accuracy, bar = performance.accuracy, self.high_accuracy.get(mode)
         if accuracy is not None and bar is not None and performance.margin > -_ROUT:
             counts["high_accuracy"] = accuracy >= bar
-        extra_goals = min(max(abs(performance.margin) - 1, 0), _MOST_EXTRA_GOALS)
+        extra_goals = clamp(abs(performance.margin) - 1, 0, _MOST_EXTRA_GOALS)
         counts["margin"] = extra_goals if performance.margin > 0 else -extra_goals
         counts["blunders"] = min(performance.blunders, _MOST_BLUNDERS)
         counts["own_goals"] = min(performance.own_goals, _MOST_OWN_GOALS)

@@ -1,6 +1,6 @@
 """What a stored match says about how the local player played."""
 
-from rlprob.forecast.factors_player import player_facts
+from rlprob.forecast.factors_player import ranked_mmr
 from rlprob.match import events as ev
 from rlprob.match.pitch import attack_sign
 from rlprob.match.state import MatchState
@@ -40,16 +40,10 @@ def rated_match(record: MatchRecord, digest: Digest | None) -> RatedMatch | None
         match=info.id,
         started_at=record.lobby.started_at,
         mode=info.mode,
-        own_mmr=_mmr(record, seat),
-        opponents=tuple(_mmr(record, player.seat) for player in info.starters(them)),
+        own_mmr=ranked_mmr(info, record.lobby, seat),
+        opponents=tuple(ranked_mmr(info, record.lobby, each.seat) for each in info.starters(them)),
         performance=performance,
     )
-
-
-def _mmr(record: MatchRecord, seat: int) -> float | None:
-    return player_facts(
-        record.info, record.lobby, seat, ev.RANKED_PLAYLISTS[record.info.mode], None
-    ).mmr
 
 
 def _feats(record: MatchRecord, result: ev.Ended, team: int, seats: list[int]) -> tuple[Feat, ...]:

@@ -1,6 +1,6 @@
 """What the performance rating is made of."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -8,14 +8,7 @@ from rlprob.match.events import Mode
 from rlprob.text import Text, say
 
 Feat = Literal["hat_trick", "playmaker", "shutout", "comeback", "late_winner", "many_saves"]
-FEATS: tuple[Feat, ...] = (
-    "hat_trick",
-    "playmaker",
-    "shutout",
-    "comeback",
-    "late_winner",
-    "many_saves",
-)
+FEATS: tuple[Feat, ...] = get_args(Feat)
 # Where the opponents' rating came from.
 OpponentSource = Literal["lookup", "partly", "own_mmr", "anchor", "given"]
 

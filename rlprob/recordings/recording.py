@@ -95,9 +95,7 @@ class Recording:
 
     def _lobby(self, envelope: Envelope) -> Iterator[LobbyLine]:
         try:
-            data = envelope.data
-            text = data if isinstance(data, str) else msgspec.json.encode(data)
-            line = msgspec.json.decode(text, type=LobbyLine)
+            line = msgspec.json.decode(envelope.payload, type=LobbyLine)
         except (msgspec.MsgspecError, RecursionError):
             self._framer.skipped += 1
             return

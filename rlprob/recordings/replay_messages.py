@@ -3,10 +3,9 @@
 from collections import Counter
 
 from rlprob.game import messages as wire
+from rlprob.match.events import REGULATION_SECONDS
 from rlprob.recordings import replay_types as rt
 
-_UNTOUCHED = 255
-_FULL_CLOCK = 300
 _FEED_NAMES = {"shots": "Shot", "saves": "Save", "assists": "Assist"}
 _GATHERING_SECONDS = 0.5  # the first frames introduce the players one by one
 
@@ -29,7 +28,7 @@ class _Game:
         # Goals from before the recorder joined are in the final score only.
         self.score = [max(replay.final_score[team] - goals[team], 0) for team in (0, 1)]
         ticks = (step for step in replay.steps if isinstance(step, rt.Tick))
-        first_tick = next(ticks, rt.Tick(0.0, _FULL_CLOCK, False))
+        first_tick = next(ticks, rt.Tick(0.0, REGULATION_SECONDS, False))
         self.clock, self.overtime = first_tick.seconds, first_tick.overtime
         self.present = {
             step.player
@@ -39,8 +38,8 @@ class _Game:
         self.totals: list[dict[str, int]] = [{} for _ in replay.players]
         self.live = False
         stages = (step.name for step in replay.steps if isinstance(step, rt.Stage))
-        joined_in_play = next(stages, "") == "Active" and self.clock != _FULL_CLOCK
-        self.ball = wire.BallState(team_num=0 if joined_in_play else _UNTOUCHED)
+        joined_in_play = next(stages, "") == "Active" and self.clock != REGULATION_SECONDS
+        self.ball = wire.BallState(team_num=0 if joined_in_play else wire.NO_TEAM)
         self._send("MatchCreated")
         self._state()
 

@@ -4,6 +4,9 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
+from rlprob.forecast.factors import deviation
+from rlprob.match.pitch import clamp
+
 LICHESS_DECAY = 0.04354  # a point of Win% lost
 _SCALE, _OFFSET = 103.1668, 3.1669
 
@@ -24,7 +27,7 @@ def evaluation(win: float, slope: float) -> float:
 
     That curve is 50 + 50 × (2 / (1 + exp(-slope × edge)) - 1).
     """
-    win = min(max(win, 0.1), 99.9)
+    win = clamp(win, 0.1, 99.9)
     return math.log(win / (100 - win)) / slope
 
 
@@ -42,13 +45,7 @@ def harmonic_mean(accuracies: Sequence[float]) -> float:
 def volatility_weights(wins: Sequence[float]) -> list[float]:
     """How much the forecast was moving around each touch: the deviation of its neighbours."""
     windows = (wins[max(at - _WINDOW, 0) : at + _WINDOW + 1] for at in range(len(wins)))
-    return [min(max(_deviation(window), _LEAST_WEIGHT), _MOST_WEIGHT) for window in windows]
-
-
-def _deviation(values: Sequence[float]) -> float:
-    # statistics.pstdev works in exact fractions, which would take most of a review's time.
-    mean = fmean(values)
-    return math.sqrt(fmean([(value - mean) ** 2 for value in values]))
+    return [clamp(deviation(window), _LEAST_WEIGHT, _MOST_WEIGHT) for window in windows]
 
 
 def match_accuracy(accuracies: Sequence[float], weights: Sequence[float]) -> float | None:

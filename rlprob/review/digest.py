@@ -9,7 +9,7 @@ from rlprob import __version__
 from rlprob.match.events import Mode
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
-from rlprob.review.types import PlayPhase, Review, TouchLabel
+from rlprob.review.types import UNJUDGED, PlayPhase, Review, TouchLabel
 from rlprob.review.zones import ZONE_NAMES, zone_of
 from rlprob.shipped import shipped_file
 
@@ -44,7 +44,7 @@ def digest_review(review: Review, started_at: float) -> Digest | None:
     touches = [touch for touch in review.touches if touch.seat == own.seat]
     counts, losses = [0] * len(ZONE_NAMES), [0.0] * len(ZONE_NAMES)
     for touch in touches:
-        if touch.label not in ("book", "forced"):
+        if touch.label not in UNJUDGED:
             zone = zone_of(touch.team, touch.x, touch.y)
             counts[zone] += 1
             losses[zone] += max(-touch.gain, 0.0)

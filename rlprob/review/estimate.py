@@ -4,9 +4,7 @@ import math
 from collections.abc import Sequence
 from statistics import fmean
 
-from rlprob.match.pitch import (
-    AERIAL_HEIGHT,
-)
+from rlprob.match.pitch import AERIAL_HEIGHT
 from rlprob.review.labels import BOOK_SECONDS
 from rlprob.review.model import EstimateModel
 from rlprob.review.moves import Move

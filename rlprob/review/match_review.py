@@ -13,6 +13,7 @@ from rlprob.review.moves import Move, Timeline, timeline_of
 from rlprob.review.types import (
     LABEL_NAMES,
     PHASE_NAMES,
+    UNJUDGED,
     PlayerReview,
     RatingEstimate,
     Review,
@@ -69,7 +70,7 @@ def _review_touch(
     move, fitted = moves[at], model.modes[info.mode]
     touch, forecast = move.touch, move.forecast
     label = labels.label_of(moves, at, fitted.best_gains)
-    lost = 0.0 if label in ("book", "forced") else -move.gain
+    lost = 0.0 if label in UNJUDGED else -move.gain
     win = move.after if touch.team == info.team else 100 - move.after
     return ReviewedTouch(
         t=touch.t,

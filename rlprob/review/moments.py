@@ -1,6 +1,7 @@
 """The touches worth stepping through, with a sentence for each."""
 
 from rlprob.match.clock import clock_text
+from rlprob.match.pitch import clamp
 from rlprob.review.labels import BIG_CHANCE
 from rlprob.review.types import NEGATIVE, POSITIVE, KeyMoment, Review, ReviewedTouch
 from rlprob.text import Text, say
@@ -54,7 +55,7 @@ def _sentence(touch: ReviewedTouch, what: Text, after: float) -> Text:
 
 
 def _short_of_certain(chance: float) -> float:
-    return min(max(chance, 1.0), 99.0)
+    return clamp(chance, 1.0, 99.0)
 
 
 def _fault(touch: ReviewedTouch) -> Text:

@@ -9,6 +9,7 @@ from rlprob.forecast.live import LiveForecaster
 from rlprob.forecast.types import Forecast
 from rlprob.match import events as ev
 from rlprob.match.clock import seconds_played
+from rlprob.match.pitch import clamp
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.types import Budget, ReviewPoint, WhatFollowed
 
@@ -178,7 +179,7 @@ class _Walk:
         if clock_share is None:
             clock_share = standing - self.standing
         if move := self.open:
-            after = min(max(win - clock_share, 0.0), 100.0)
+            after = clamp(win - clock_share, 0.0, 100.0)
             clock_share = win - after
             move.after = after if move.touch.team == self.team else 100 - after
             move.outcome, move.ended_at = outcome, self.now

@@ -7,11 +7,11 @@ from typing import Literal
 from msgspec import Struct
 
 from rlprob.forecast.types import CurvePoint
-from rlprob.match.events import Board, Clock, Countdown, Goal, Lineup, Score
+from rlprob.match.clock import overtime_began
+from rlprob.match.events import Board, Goal, Lineup, Score
 from rlprob.pipeline.record import MatchRecord
+from rlprob.review.labels import BIG_CHANCE, CHANCE_SECONDS
 
-BIG_CHANCE = 0.4  # of a goal within `CHANCE_SECONDS`
-CHANCE_SECONDS = 3.0
 SMALLEST_SWING = 0.02
 
 # A curve's times are rounded to the millisecond, and its events' are not.
@@ -41,10 +41,7 @@ class CurveStory:
         self._times = [point.t for point in self.curve]
         self._scores = [event for event in record.events if isinstance(event, Goal | Board)]
         self.positions = _positions(self.curve)
-        self.overtime_from = next(
-            (e.t for e in record.events if isinstance(e, Clock | Countdown | Board) and e.overtime),
-            None,
-        )
+        self.overtime_from = overtime_began(record.events)
         found = [*self._goals(), *self._chances(), *self._departures()] if self.curve else []
         self.moments = sorted(found, key=lambda moment: moment.index)
 
@@ -99,7 +96,7 @@ class CurveStory:
             scored = [e.t for e in self._scores if isinstance(e, Goal) and e.team == team]
             spells: list[list[int]] = []
             for index, chance in enumerate(danger):
-                if chance >= BIG_CHANCE:
+                if chance >= BIG_CHANCE / 100:
                     if not spells or self._gap(spells[-1][-1], index) > CHANCE_SECONDS:
                         spells.append([])
                     spells[-1].append(index)

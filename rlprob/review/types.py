@@ -16,6 +16,7 @@ WhatFollowed = Literal["goal", "conceded", "kept", "lost", "stopped"]
 
 POSITIVE: frozenset[TouchLabel] = frozenset({"brilliant", "great", "best"})
 NEGATIVE: frozenset[TouchLabel] = frozenset({"inaccuracy", "miss", "mistake", "blunder"})
+UNJUDGED: frozenset[TouchLabel] = frozenset({"book", "forced"})
 
 LABEL_NAMES: dict[TouchLabel, Text] = {
     "brilliant": say("Brilliant"),

@@ -1,16 +1,12 @@
 """The pitch in nine zones, as the player who touches the ball sees it."""
 
-from typing import Literal
+from typing import Literal, get_args
 
-from rlprob.match.pitch import (
-    GOAL_LINE,
-    SIDE_WALL,
-    attack_sign,
-)
+from rlprob.match.pitch import GOAL_LINE, SIDE_WALL, attack_sign
 from rlprob.text import Text, say
 
 Third = Literal["defence", "midfield", "attack"]
-THIRDS: tuple[Third, ...] = ("defence", "midfield", "attack")
+THIRDS: tuple[Third, ...] = get_args(Third)
 
 # A zone is 3 × third + lane: thirds from the player's own goal, lanes from their left.
 ZONE_NAMES: tuple[Text, ...] = (

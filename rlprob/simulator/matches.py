@@ -5,13 +5,7 @@ import random
 from collections.abc import Sequence
 
 from rlprob.match.events import RANKED_PLAYLISTS, TEAM_SIZE, Mode
-from rlprob.match.pitch import (
-    BALL_RADIUS,
-    GOAL_LINE,
-    WIDEST_BALL,
-    attack_sign,
-    clamp,
-)
+from rlprob.match.pitch import BALL_RADIUS, GOAL_LINE, WIDEST_BALL, attack_sign, clamp
 from rlprob.simulator.wire import Driver, Point, Sent, Wire
 
 OWN_NAME, OWN_ID = "ZeroSecond", "Steam|76561190000000001|0"
@@ -125,7 +119,7 @@ class _Simulation:
                 passer = previous if keeps and previous is not driver else None
                 where = self.travel(where, attack)
                 self.maybe_demolish()
-            speed = min(max(rng.gauss(2000, 650), 400), 4200)
+            speed = clamp(rng.gauss(2000, 650), 400, 4200)
             self.touch(driver, where, speed)
             distance = math.hypot(where[0] * 1.4, GOAL_LINE - where[1] * attack_sign(driver.team))
             danger = min(1.25 * math.exp(-distance / 2500) * speed / 2000, 0.95)

@@ -4,11 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from rlprob.game.messages import KMH_PER_UU_S
+from rlprob.game.messages import KMH_PER_UU_S, NO_TEAM
 from rlprob.match.events import REGULATION_SECONDS
-from rlprob.match.pitch import (
-    BALL_RADIUS,
-)
+from rlprob.match.pitch import BALL_RADIUS
 
 Payload = dict[str, Any]
 Sent = tuple[float, str, Payload]
@@ -58,7 +56,7 @@ class Wire:
         self.clock, self.overtime = REGULATION_SECONDS, False
         self.replay = False
         self.winner: int | None = None
-        self.ball_speed, self.ball_team = 0.0, 255
+        self.ball_speed, self.ball_team = 0.0, NO_TEAM
         self.arena = "Stadium_P"
         self.loadout: list[str] = []
 
@@ -113,7 +111,7 @@ class Wire:
             self.send("GoalScored", GoalSpeed=0.0, GoalTime=0, Scorer=_NOBODY)
             self.send("GoalReplayEnd")
         self.send("CountdownBegin")
-        self.replay, self.ball_speed, self.ball_team = False, 0.0, 255
+        self.replay, self.ball_speed, self.ball_team = False, 0.0, NO_TEAM
         self.state()
 
     def release(self) -> None:
