@@ -32,7 +32,7 @@ class LiveUpkeep:
 
     @property
     def seconds_to_next_tick(self) -> float:
-        return 1.0 if self._pipeline.match or self._dropped_at < math.inf else math.inf
+        return 1.0 if self._pipeline.match or self._dropped_at < math.inf else CATCH_UP_SECONDS
 
     def lobby_lines(self) -> list[bytes]:
         """The latest matches' lobbies, to go before their messages in a recording."""

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from rlprob.fitting.rating import mean_modifier
+from rlprob.rating.formulas import formula
 from tests.rating.careers import KNOWLEDGE, Ladder
 from tests.review.real import real_performances
 
@@ -15,7 +17,9 @@ PLAYERS = 400
 
 
 def main():
-    ladder = Ladder(real_performances(SHARED), seed=2)
+    real = real_performances(SHARED)
+    print(f"Mean modifier over {len(real)} performances: {mean_modifier(formula(), real):+.2f}")
+    ladder = Ladder(real, seed=2)
     for knowledge in KNOWLEDGE:
         misplaced = np.abs(ladder.errors(PLAYERS, 100, knowledge, misplaced=300)).mean(axis=1)
         settled = ladder.errors(PLAYERS, 500, knowledge, misplaced=0)[:, :, 250:]
