@@ -8,13 +8,12 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QRadioButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from .i18n import tr
 from .tray import COMMANDS, SENSITIVITIES, Tray
-from .widgets import Banner, Card, heading, label, row
+from .widgets import Banner, Card, column, heading, label, row
 
 
 class TrayWindow(QWidget):
@@ -30,16 +29,13 @@ class TrayWindow(QWidget):
         self.buttons = {name: self._button(name, action) for name, action in tray.actions.items()}
         offers, switches, windows, _ = ([self.buttons[n] for n in group] for group in COMMANDS)
 
-        column = QVBoxLayout(self)
-        column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        column.setContentsMargins(16, 14, 16, 14)
-        column.setSpacing(10)
-        for part in (self._status, self._notices, self._session, *offers):
-            column.addWidget(part)
         choices = row(*(self.buttons[name] for name in SENSITIVITIES), None)
-        column.addWidget(Card().add(*switches, self._sensitivity, choices))
-        column.addLayout(row(*windows, self.buttons["quit"]))
-        column.addWidget(self._note)
+        card = Card().add(*switches, self._sensitivity, choices)
+        news = (self._status, self._notices, self._session, *offers)
+        foot = row(*windows, self.buttons["quit"])
+        layout = column(*news, card, foot, self._note, spacing=10, margins=(16, 14, 16, 14))
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.setLayout(layout)
         tray.changed.connect(self._follow)
         self._follow()
 

@@ -4,11 +4,12 @@ import html
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtWidgets import (
+    QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -16,7 +17,6 @@ from PySide6.QtWidgets import (
     QMenu,
     QMessageBox,
     QPushButton,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
@@ -28,6 +28,7 @@ from rlprob.text import Text, say
 from .i18n import tr
 
 Role = Literal["", "title", "heading", "figure", "muted", "good", "bad", "warning"]
+Part = QWidget | QLayout
 Tone = Literal["info", "warning", "bad"]
 Progress = Callable[[int, int], None]
 
@@ -81,25 +82,43 @@ def menu_button(text: str, *actions: tuple[str, Callable[[], object]]) -> QPushB
     return made
 
 
-def row(*parts: QWidget | QLayout | None, spacing: int = 8) -> QHBoxLayout:
-    """Side by side; `None` takes up the slack."""
+def row(*parts: Part | None, spacing: int = 8, grow: Part | None = None) -> QHBoxLayout:
+    """Side by side. The slack goes to the part named as `grow`, or to a `None`."""
     layout = QHBoxLayout()
     layout.setSpacing(spacing)
+    _add(layout, parts, grow)
+    return layout
+
+
+def column(
+    *parts: Part | None,
+    spacing: int = -1,
+    grow: Part | None = None,
+    margins: tuple[int, int, int, int] = (0, 0, 0, 0),
+) -> QVBoxLayout:
+    """Like `row`, from the top down. A `spacing` of -1 is Qt's own."""
+    layout = QVBoxLayout()
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    _add(layout, parts, grow)
+    return layout
+
+
+def _add(layout: QBoxLayout, parts: Iterable[Part | None], grow: Part | None = None) -> None:
     for part in parts:
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QLayout):
-            layout.addLayout(part)
+            layout.addLayout(part, int(part is grow))
         else:
-            layout.addWidget(part)
-    return layout
+            layout.addWidget(part, int(part is grow))
 
 
-def scrolled(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setWidget(content)
-    return area
+def panel(layout: QLayout) -> QWidget:
+    """A layout as a widget."""
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
 
 
 def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
@@ -132,12 +151,8 @@ class Card(QFrame):
         if note:
             self.add(label(note, "muted"))
 
-    def add(self, *parts: QWidget | QLayout) -> "Card":
-        for part in parts:
-            if isinstance(part, QLayout):
-                self.body.addLayout(part)
-            else:
-                self.body.addWidget(part)
+    def add(self, *parts: Part) -> "Card":
+        _add(self.body, parts)
         return self
 
 

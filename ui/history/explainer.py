@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QSpinBox, QWidget
 
 from rlprob.match.events import Mode
 from rlprob.rating.explain import WhatIf, explain
 from rlprob.rating.types import FEATS, PART_NAMES, Change, Feat, Performance
 
 from ..i18n import tr
-from ..widgets import label, row
+from ..widgets import column, label, row
 from .look import Ink, Look
-from .pane import column
+from .pane import stacked
 from .parts import Cell, table
 
 
@@ -22,12 +22,11 @@ class Explainer(QWidget):
         super().__init__()
         self._look = look
         self._lines: QWidget | None = None
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self.change: Change | None = None
+        self._layout = column()
+        self.setLayout(self._layout)
 
     def show_change(self, change: Change) -> None:
-        self.change, explanation = change, explain(change)
+        explanation = explain(change)
         rows: list[list[str | QWidget]] = []
         for line in explanation.lines:
             part, total = line.kind == "part", line.kind == "total"
@@ -41,7 +40,7 @@ class Explainer(QWidget):
         )
         if self._lines:
             self._lines.setParent(None)
-        self._lines = column(table(self._look, (), rows), verdict)
+        self._lines = stacked(table(self._look, (), rows), verdict)
         self._layout.addWidget(self._lines)
         self._lines.show()
 
@@ -80,10 +79,7 @@ class WhatIfForm(QWidget):
         for side, boxes in enumerate((good, bad)):
             for number, box in enumerate(boxes):
                 ticks.addWidget(box, number, side)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(self._left, self._right, spacing=12))
-        layout.addLayout(ticks)
+        self.setLayout(column(row(self._left, self._right, spacing=12), ticks))
 
     def _number(self, form: QFormLayout, name: str, low: int, high: int, value: int) -> QSpinBox:
         box = _Number(minimum=low, maximum=high, value=value)

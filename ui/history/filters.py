@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QDate, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDateEdit, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
 from rlprob.history.summary import Account, MatchFilter
 
 from ..i18n import tr
-from ..widgets import label, row
+from ..widgets import column, label, panel, row
 from .look import Look
 from .page import Chooser, account_options, mode_chooser
 
@@ -63,7 +63,6 @@ class Filters(QWidget):
 
         today = QDate.currentDate()
         self.first_day, self.last_day = QDateEdit(today.addMonths(-1)), QDateEdit(today)
-        self._dates = QWidget()
         dates = row()
         for name, edit in ((tr("First day"), self.first_day), (tr("Last day"), self.last_day)):
             edit.setAccessibleName(name)
@@ -73,15 +72,11 @@ class Filters(QWidget):
             dates.addLayout(row(label(name, "muted", wrap=False), edit))
         dates.addStretch()
         dates.setContentsMargins(0, 0, 0, 0)
-        self._dates.setLayout(dates)
+        self._dates = panel(dates)
 
         self._choosers = (self.account, self.mode, self.ranked, self.result, self.period)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
         self._lines = row(*self._choosers, self.player), row()
-        for line in self._lines:
-            layout.addLayout(line)
-        layout.addWidget(self._dates)
+        self.setLayout(column(*self._lines, self._dates))
         self.account.hide()
         self._dates.hide()
 

@@ -17,7 +17,7 @@ from rlprob.pipeline.snapshot import SessionSummary
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Banner, Progress, Task, button, label, row
+from ..widgets import Banner, Progress, Task, button, column, label, row
 from . import formats
 from .filters import Filters
 from .match_table import MatchTable, Row
@@ -58,14 +58,13 @@ class MatchList(Page):
         self.open_button = button(tr("Open"), self.table.open_current)
         self.delete_button = button(tr("Delete…"), self._ask_to_delete, "danger")
 
-        title = row(label(tr("Matches"), "title", wrap=False), spacing=16)
-        title.addWidget(self.session, 1)
         self.session.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.body.addLayout(title)
-        self.body.addWidget(self.problem)
-        self.body.addWidget(self.filters)
-        self.body.addWidget(self._stack, 1)
-        self.body.addLayout(row(self.count, None, self.open_button, self.delete_button))
+        title = label(tr("Matches"), "title", wrap=False)
+        top = row(title, self.session, spacing=16, grow=self.session)
+        foot = row(self.count, None, self.open_button, self.delete_button)
+        self.setLayout(
+            column(top, self.problem, self.filters, self._stack, foot, spacing=12, grow=self._stack)
+        )
 
         self.filters.changed.connect(self._query)
         self.table.matches.more_wanted.connect(self._read_more)

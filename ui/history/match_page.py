@@ -14,7 +14,7 @@ from rlprob.review.types import Review
 from rlprob.text import say
 
 from ..i18n import tr
-from ..widgets import Progress, button, menu_button, row
+from ..widgets import Progress, button, column, menu_button, row
 from .dialogs import ask_where_to_save
 from .overview import overview
 from .page import Context, Page
@@ -44,8 +44,7 @@ class MatchPage(Page):
         self.share.setEnabled(False)
         delete = button(tr("Delete…"), lambda: self.delete_wanted.emit([match_id]), "danger")
         self._headline = row()
-        top = row(back, self._headline, self.share, delete, spacing=12)
-        top.setStretch(1, 1)
+        top = row(back, self._headline, self.share, delete, spacing=12, grow=self._headline)
 
         self.overview, self.review = Pane(), Pane()
         self.tabs = QTabWidget()
@@ -53,9 +52,7 @@ class MatchPage(Page):
             pane.setContentsMargins(0, 12, 0, 0)
             self.tabs.addTab(pane, name)
         self.tabs.currentChanged.connect(self._open_tab)
-        self.body.setSpacing(4)
-        self.body.addLayout(top)
-        self.body.addWidget(self.tabs, 1)
+        self.setLayout(column(top, self.tabs, spacing=4, grow=self.tabs))
         self.overview.load(context.job(self._read), self._show_overview)
 
     def reload(self) -> None:

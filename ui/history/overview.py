@@ -17,7 +17,7 @@ from ..widgets import Card, label
 from . import formats
 from .curve import CurveChart, describe_moment
 from .look import Look, sign_ink, team_ink, team_name
-from .pane import FIRST, column
+from .pane import FIRST, stacked
 from .parts import Bar, Cell, points_cell, side_by_side, table
 
 SMALLEST_REASON = 0.05  # points; less would read as zero
@@ -26,7 +26,7 @@ SMALLEST_REASON = 0.05  # points; less would read as zero
 def overview(look: Look, record: MatchRecord) -> QWidget:
     story = CurveStory(record)
     curve = Card()
-    page = column(
+    page = stacked(
         curve,
         side_by_side(_why(look, record.prematch), _swings(look, story)),
         _rosters(look, record),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from rlprob.history.store import History
 from rlprob.history.summary import Account
@@ -15,7 +15,7 @@ from rlprob.match.events import MODES
 from rlprob.names import shown_name
 
 from ..i18n import tr
-from ..widgets import Progress, label, row
+from ..widgets import Progress, column, label, row
 from .look import Look
 from .pane import Pane
 
@@ -109,9 +109,6 @@ class Page(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.context, self.look = context, context.look
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(0, 0, 0, 0)
-        self.body.setSpacing(12)
 
     def reload(self) -> None:
         raise NotImplementedError
@@ -127,8 +124,8 @@ class AccountPage(Page):
         super().__init__(context)
         self.account = Chooser(tr("Account"), [], self.reload)
         self.pane = Pane()
-        self.body.addLayout(row(label(title, "title", wrap=False), None, self.account, *choosers))
-        self.body.addWidget(self.pane, 1)
+        top = row(label(title, "title", wrap=False), None, self.account, *choosers)
+        self.setLayout(column(top, self.pane, spacing=12, grow=self.pane))
         self.account.hide()
 
     def take_focus(self) -> None:

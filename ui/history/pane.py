@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLayout, QProgressBar, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QProgressBar, QScrollArea, QVBoxLayout, QWidget
 
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Progress, Task, button, label, row
+from ..widgets import Part, Progress, Task, button, column, label, panel, row
 
 T = TypeVar("T")
 
@@ -21,20 +21,9 @@ PROGRESS_DELAY_MS = 200
 FIRST = "first"
 
 
-def column(*parts: QWidget | QLayout, stretch: bool = True) -> QWidget:
-    """Cards and rows of cards, from the top down."""
-    widget = QWidget()
-    layout = QVBoxLayout(widget)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(12)
-    for part in parts:
-        if isinstance(part, QLayout):
-            layout.addLayout(part)
-        else:
-            layout.addWidget(part)
-    if stretch:
-        layout.addStretch(1)
-    return widget
+def stacked(*parts: Part) -> QWidget:
+    """A page's cards and rows of cards, from the top down."""
+    return panel(column(*parts, None, spacing=12))
 
 
 def notice(title: str, text: str, *actions: QWidget) -> QWidget:
@@ -72,10 +61,7 @@ class Pane(QWidget):
         self._delay = QTimer(self, singleShot=True, interval=PROGRESS_DELAY_MS)
         self._delay.timeout.connect(self._show_progress)
         self.area = QScrollArea(widgetResizable=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.progress)
-        layout.addWidget(self.area, 1)
+        self.setLayout(column(self.progress, self.area, grow=self.area))
 
     @property
     def loading(self) -> bool:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
-from ..widgets import Card, label, plain_tooltip
+from ..widgets import Card, label, plain_tooltip, row
 from . import formats
 from .chart import LEFT, RIGHT, dot, draw_text, fill, font_like, pen
 from .look import Ink, Look, sign_ink
@@ -130,8 +130,7 @@ def figure_card(look: Look, title: str, value: str, note: str = "", ink: Ink = "
 
 def side_by_side(*cards: Card, shares: Sequence[int] = ()) -> QHBoxLayout:
     """Cards of equal width, or in the given shares, with their contents at the top."""
-    layout = QHBoxLayout()
-    layout.setSpacing(12)
+    layout = row(spacing=12)
     for card, share in zip(cards, shares or [1] * len(cards), strict=True):
         if not card.body.expandingDirections() & Qt.Orientation.Vertical:
             card.body.addStretch()

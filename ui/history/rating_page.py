@@ -14,12 +14,12 @@ from rlprob.rating.projection import Projection, project
 from rlprob.rating.types import NOT_MMR, Change, ModeRating
 
 from ..i18n import tr
-from ..widgets import Card, button, heading, label, row
+from ..widgets import Card, button, column, heading, label, panel, row
 from . import formats
 from .explainer import Explainer, WhatIfForm
 from .look import Look, sign_ink
 from .page import AccountPage, Chooser, Context
-from .pane import Pane, column
+from .pane import Pane, stacked
 from .parts import figure_card, side_by_side
 from .plots import Line, LineChart, chart_by_match
 from .rows_view import Cells, RowsView
@@ -61,7 +61,7 @@ class ProjectionCard(Card):
         xs = [point.matches for point in points]
         chart = LineChart(self._look, tr("Projection"), xs, [line], describe)
         chart.setMinimumHeight(160)
-        return column(chart, label(tr(projection.summary), "muted"), stretch=False)
+        return panel(column(chart, label(tr(projection.summary), "muted"), spacing=12))
 
 
 class RatingPage(AccountPage):
@@ -93,9 +93,9 @@ class RatingPage(AccountPage):
                 "Meanwhile, see below what a match would be worth.",
                 mode=mode,
             )
-            return column(about, Card(tr("No rating yet"), text), self._what_if(mode, ANCHOR))
+            return stacked(about, Card(tr("No rating yet"), text), self._what_if(mode, ANCHOR))
         rated = ratings[mode]
-        return column(
+        return stacked(
             about,
             self._figures(rated),
             side_by_side(self._over_time(rated.changes), ProjectionCard(self.look, rated.changes)),
@@ -170,11 +170,8 @@ class RatingPage(AccountPage):
         )
 
     def _what_if(self, mode: Mode, rating: float) -> QHBoxLayout:
-        form, explainer, version = (
-            WhatIfForm(mode, rating),
-            Explainer(self.look),
-            self.version.value,
-        )
+        form, explainer = WhatIfForm(mode, rating), Explainer(self.look)
+        version = self.version.value
 
         def work_out() -> None:
             explainer.show_change(what_if(form.inputs(), version))

@@ -16,7 +16,7 @@ from . import formats
 from .chart import CENTRE, draw_text, fill, font_like
 from .look import Look
 from .page import AccountPage, Chooser, Context, mode_chooser
-from .pane import column, notice
+from .pane import notice, stacked
 from .parts import Bar, Cell, figure_card, side_by_side, table
 from .pitch import Pitch
 from .plots import Line, chart_by_match
@@ -97,7 +97,7 @@ class ReportPage(AccountPage):
         key = tr("Points lost a match, attacking to the right. In brackets, other players.")
         losses = Card(tr("Where you lose most")).add(LossMap(look, report), label(key, "muted"))
         phases = [(tr(PHASE_NAMES[phase]), each) for phase, each in report.by_phase.items()]
-        return column(
+        return stacked(
             side_by_side(accuracy, advice, shares=(1, 4)),
             side_by_side(self._over_time(report), losses, shares=(3, 2)),
             side_by_side(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.labels import DEFINITIONS
@@ -22,10 +22,10 @@ from rlprob.review.types import (
 )
 
 from ..i18n import tr
-from ..widgets import Card, button, heading, label, row
+from ..widgets import Card, button, column, heading, label, panel, row
 from . import formats
 from .look import Look, sign_ink, team_ink
-from .pane import FIRST, column, notice
+from .pane import FIRST, notice, stacked
 from .parts import Cell, points_cell, table
 from .review_charts import MARKS, EvaluationBar, ReviewCurve, TouchMap, touch_icon
 from .rows_view import Cells, RowsView
@@ -53,7 +53,7 @@ def review_view(
     players = sorted(review.players, key=lambda player: player.team != review.team)
     stepper = Stepper(look, record, review)
     stepper.moments.setObjectName(FIRST)
-    return column(
+    return stacked(
         stepper,
         Card().add(
             row(heading(tr("Players")), None, blame),
@@ -88,16 +88,11 @@ class Stepper(QWidget):
             arrow.setToolTip(name)
             arrow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
-        top = row(self.title, self.previous, self.next)
-        top.setStretch(0, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(12)
-        layout.addWidget(Card().add(row(self.bar, self.curve)))
+        top = row(self.title, self.previous, self.next, grow=self.title)
         below = row(spacing=12)
         below.addWidget(Card().add(top, self.sentence, self.moments), 3)
         below.addWidget(Card().add(self.pitch), 2)
-        layout.addLayout(below)
+        self.setLayout(column(Card().add(row(self.bar, self.curve)), below, spacing=12))
 
         self.curve.picked.connect(self.choose)
         self.moments.selectionModel().currentRowChanged.connect(self._choose_moment)
@@ -180,7 +175,7 @@ def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) ->
             cell.setToolTip(tr(LABEL_NAMES[name]))
             cells.append(cell)
         rows.append(cells)
-    return column(table(look, headers, rows), stretch=False)
+    return panel(column(table(look, headers, rows)))
 
 
 def _budget(review: Review) -> str:
@@ -218,4 +213,4 @@ def _glossary(look: Look) -> QWidget:
                 label(tr(DEFINITIONS[name])),
             ]
         )
-    return column(table(look, (), rows, wide=2), stretch=False)
+    return panel(column(table(look, (), rows, wide=2)))

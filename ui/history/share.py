@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from rlprob.history.summary import MatchSummary
 from rlprob.pipeline.record import MatchRecord
@@ -11,7 +11,7 @@ from rlprob.review.story import CurveStory
 from rlprob.review.types import Review
 
 from ..i18n import tr
-from ..widgets import Card, row
+from ..widgets import Card, column, panel, row
 from . import formats, wording
 from .curve import CurveChart
 from .look import Look, team_ink
@@ -28,28 +28,18 @@ def headline(look: Look, match: MatchSummary) -> QVBoxLayout:
     marks = [Cell(look, *wording.mark(mark), bold=True) for mark in match.marks]
     facts = (match.mode, wording.kind(match), wording.ending(match))
     details = "  ·  ".join([*filter(None, facts), formats.full_date(match.started_at)])
-    layout = QVBoxLayout()
-    layout.setSpacing(0)
-    layout.addLayout(
-        row(
-            Cell(look, word, ink, bold=True, scale=1.8),
-            Cell(look, formats.score(match.score, match.team), bold=True, scale=1.8),
-            *marks,
-            None,
-            spacing=12,
-        )
-    )
-    layout.addWidget(Cell(look, details, "muted", shrinks=True))
-    return layout
+    outcome = Cell(look, word, ink, bold=True, scale=1.8)
+    score = Cell(look, formats.score(match.score, match.team), bold=True, scale=1.8)
+    top = row(outcome, score, *marks, None, spacing=12)
+    return column(top, Cell(look, details, "muted", shrinks=True), spacing=0)
 
 
 def picture(
     look: Look, match: MatchSummary, record: MatchRecord, review: Review | None = None
 ) -> QImage:
     """With a `review`, its labelled curve. Other players' mistakes are never on it."""
-    top = row(headline(look, match))
-    top.setStretch(0, 1)
-    top.addLayout(_figure(look, tr("At kickoff"), formats.chance(match.prematch)))
+    title = headline(look, match)
+    top = row(title, _figure(look, tr("At kickoff"), formats.chance(match.prematch)), grow=title)
     card = Card()
     if review and review.touches:
         review = as_shown(look, record, review)
@@ -60,15 +50,10 @@ def picture(
     elif record.curve:
         card.add(CurveChart(look, CurveStory(record), 200))
 
-    sheet = QWidget()
+    sides = _sides(look, record)
+    sheet = panel(column(top, card, sides, spacing=12, grow=card, margins=(28, 22, 28, 18)))
     sheet.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     sheet.setFixedSize(*SIZE)
-    layout = QVBoxLayout(sheet)
-    layout.setContentsMargins(28, 22, 28, 18)
-    layout.setSpacing(12)
-    layout.addLayout(top)
-    layout.addWidget(card, 1)
-    layout.addLayout(_sides(look, record))
     image = QImage(sheet.size() * SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(SHARPNESS)
     sheet.render(image)
@@ -77,11 +62,8 @@ def picture(
 
 
 def _figure(look: Look, name: str, value: str) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    layout.setSpacing(0)
-    layout.addWidget(Cell(look, value, bold=True, scale=1.8, figure=True))
-    layout.addWidget(Cell(look, name, "muted", figure=True))
-    return layout
+    figure = Cell(look, value, bold=True, scale=1.8, figure=True)
+    return column(figure, Cell(look, name, "muted", figure=True), spacing=0)
 
 
 def _sides(look: Look, record: MatchRecord) -> QHBoxLayout:

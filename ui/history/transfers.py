@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QWidget
 
 from rlprob.history.backup import BACKUP_SUFFIX, write_backup
 from rlprob.history.export import export_csv, export_json
@@ -15,7 +15,7 @@ from rlprob.names import shown_name
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Banner, Progress, Task, Tone, button, confirm, menu_button
+from ..widgets import Banner, Progress, Task, Tone, button, column, confirm, menu_button
 from . import dialogs, formats
 
 if TYPE_CHECKING:
@@ -40,10 +40,7 @@ class Transfers(QWidget):
         self.skipped.ensurePolished()
         self.banner.line.addWidget(self.progress, 1)
         self.banner.line.addWidget(self.dismiss)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 4, 0, 0)
-        layout.addWidget(self.banner)
-        layout.addWidget(self.skipped)
+        self.setLayout(column(self.banner, self.skipped, margins=(0, 4, 0, 0)))
         self.hide()
 
     @property

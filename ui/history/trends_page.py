@@ -20,7 +20,7 @@ from ..widgets import Card, label
 from . import formats
 from .look import Ink, sign_ink
 from .page import AccountPage, Context, days_ago, mode_chooser, period_chooser
-from .pane import column, notice
+from .pane import notice, stacked
 from .parts import Bar, Cell, figure_card, side_by_side, table
 from .plots import Line, chart_by_match
 
@@ -65,7 +65,7 @@ class TrendsPage(AccountPage):
             "Each dot is your win rate less the expected one, in points, on its 90% range. "
             "While the range crosses the middle line, the difference may be luck and stays grey."
         )
-        return column(
+        return stacked(
             self._figures(trends),
             side_by_side(self._mmr(trends), self._surplus(trends)),
             side_by_side(

@@ -16,7 +16,7 @@ from ..widgets import Card, Progress, label
 from . import formats
 from .look import Ink, sign_ink
 from .page import AccountPage, Context, mode_chooser
-from .pane import column
+from .pane import stacked
 from .parts import Cell, side_by_side, table
 from .plots import CalibrationChart
 
@@ -51,7 +51,7 @@ class TrustPage(AccountPage):
             "should usually touch the dashed line. The Brier score is the mean squared error, so "
             "lower is better."
         )
-        return column(
+        return stacked(
             label(key, "muted"),
             side_by_side(
                 self._scorecard(tr("During the match"), evidence.trust.live),

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from rlprob.home import Home
 from rlprob.settings import Settings
 
 from ..i18n import language, set_language, tr
-from ..widgets import label
+from ..widgets import column, label, panel, row
 from .look import Look
 from .match_list import MatchList
 from .page import Context, Page
@@ -33,8 +33,8 @@ class HistoryWindow(QWidget):
         super().__init__()
         self._home = home
         self._settings = settings
-        self._outer = QVBoxLayout(self)
-        self._outer.setContentsMargins(0, 0, 0, 0)
+        self._outer = column()
+        self.setLayout(self._outer)
         # Outlives a rebuild, so that a change of language does not stop an import.
         self.transfers = Transfers(home)
         self.transfers.changed.connect(self._changed_here)
@@ -111,25 +111,14 @@ class HistoryWindow(QWidget):
         self.setWindowTitle(tr("rlprob history"))
         self.pages, self._stack = page_list(), QStackedWidget()
 
-        side = QVBoxLayout()
-        side.setSpacing(6)
         brand = label("rlprob", "title", wrap=False)
         brand.setIndent(10)
-        side.addWidget(brand)
-        side.addSpacing(8)
-        side.addWidget(self.pages, 1)
-        for each in self.transfers.buttons():
-            side.addWidget(each)
-        main = QVBoxLayout()
-        main.setSpacing(6)
-        main.addWidget(self._stack, 1)
-        main.addWidget(self.transfers)
-        self._content = QWidget()
-        layout = QHBoxLayout(self._content)
+        side = column(brand, self.pages, *self.transfers.buttons(), spacing=6, grow=self.pages)
+        side.insertSpacing(1, 8)
+        main = column(self._stack, self.transfers, spacing=6, grow=self._stack)
+        layout = row(side, main, spacing=18, grow=main)
         layout.setContentsMargins(14, 16, 18, 14)
-        layout.setSpacing(18)
-        layout.addLayout(side)
-        layout.addLayout(main, 1)
+        self._content = panel(layout)
         self._outer.addWidget(self._content)
 
         self.pages.currentRowChanged.connect(self._turn_page)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
 from rlprob.setup import doctor
@@ -16,7 +16,7 @@ from rlprob.text import Text
 
 from ..i18n import tr
 from ..theme import colours, tint
-from ..widgets import Banner, Card, Task, button, label, row
+from ..widgets import Banner, Card, Task, button, column, label, row
 
 RECHECK_MS = 2000
 
@@ -69,11 +69,8 @@ class Checklist(QWidget):
         self._mending: Task | None = None
         self._card = Card().add(label(tr("Looking for Rocket League…"), "muted"))
         self._outcome = Banner()
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(0, 0, 0, 0)
-        self._column.setSpacing(10)
-        self._column.addWidget(self._outcome)
-        self._column.addWidget(self._card)
+        self._column = column(self._outcome, self._card, spacing=10)
+        self.setLayout(self._column)
         timer = QTimer(self, interval=RECHECK_MS)
         timer.timeout.connect(self._recheck_if_idle)
         timer.start()
@@ -123,15 +120,12 @@ class Checklist(QWidget):
     def _row(self, finding: Finding) -> QHBoxLayout:
         title = label(tr(finding.title))
         title.setStyleSheet("font-weight: 600")
-        words = QVBoxLayout()
-        words.setSpacing(2)
-        words.addWidget(title)
+        words = column(title, spacing=2)
         if finding.detail:
             words.addWidget(label(breakable(tr(finding.detail)), "muted"))
         mark = Mark(finding.level)
-        line = row(mark, words, spacing=12)
+        line = row(mark, words, spacing=12, grow=words)
         line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
-        line.setStretch(1, 1)
         if ini := finding.mend:
             action = button(tr("Turn it on"), lambda: self._mend(ini), "primary")
             action.setObjectName("turn_on")

@@ -97,9 +97,7 @@ def position_row(controls: Controls) -> QHBoxLayout:
     reset = button(tr("Reset position"), lambda: controls.controller.update(position=None))
     reset.setObjectName("position")
     note = label(tr("To move it later, choose Unlock in the tray menu."), "muted")
-    line = row(note, reset, spacing=12)
-    line.setStretch(0, 1)
-    return line
+    return row(note, reset, spacing=12, grow=note)
 
 
 def _monitor_menu(controls: Controls) -> QComboBox:

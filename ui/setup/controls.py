@@ -20,7 +20,7 @@ from rlprob.settings import Settings
 from rlprob.settings_values import limits
 
 from ..i18n import tr
-from ..widgets import label, row
+from ..widgets import column, label, panel, row
 from .controller import SettingsController
 
 FIELD_WIDTH = 250
@@ -66,18 +66,17 @@ class Controls(QObject):
 
     def options(self, name: str, choices: Mapping[str, tuple[str, str]]) -> QWidget:
         """Radio buttons, each with a title and a note."""
-        panel = QWidget()
-        column = QVBoxLayout(panel)
-        column.setContentsMargins(0, 0, 0, 0)
-        group, values = QButtonGroup(panel), list(choices)
+        radios = column()
+        made = panel(radios)
+        group, values = QButtonGroup(made), list(choices)
         for index, (value, (text, note)) in enumerate(choices.items()):
             radio = QRadioButton(text)
             radio.setObjectName(f"{name}={value}")
             group.addButton(radio, index)
-            column.addLayout(_with_note(radio, note))
-        self.bind(name, panel, lambda value: group.button(values.index(value)).setChecked(True))
+            radios.addLayout(_with_note(radio, note))
+        self.bind(name, made, lambda value: group.button(values.index(value)).setChecked(True))
         group.idClicked.connect(lambda index: self._set(name, values[index]))
-        return panel
+        return made
 
     def menu(self, name: str, choices: Mapping[str, str]) -> QComboBox:
         combo = QComboBox()
@@ -146,18 +145,16 @@ def field(title: str, control: QWidget, *between: QWidget) -> QHBoxLayout:
     """A title on the left and its control on the right."""
     control.setAccessibleName(title)
     control.setFixedWidth(FIELD_WIDTH)
-    line = row(label(title), *between, control, spacing=12)
-    line.setStretch(0, 1)
-    return line
+    words = label(title)
+    return row(words, *between, control, spacing=12, grow=words)
 
 
 def _with_note(control: QWidget, note: str) -> QVBoxLayout:
-    column = QVBoxLayout()
-    column.setSpacing(0)
-    column.addWidget(control, alignment=Qt.AlignmentFlag.AlignLeft)
+    layout = column(spacing=0)
+    layout.addWidget(control, alignment=Qt.AlignmentFlag.AlignLeft)
     if note:
         control.setAccessibleDescription(note)
         under = label(note, "muted")
         under.setContentsMargins(_UNDER_INDICATOR, 0, 0, 2)
-        column.addWidget(under)
-    return column
+        layout.addWidget(under)
+    return layout

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLayout, QPushButton, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
 
 from ..i18n import tr
 from ..theme import colours
-from ..widgets import Banner, Card, button, label, restyle, row
+from ..widgets import Banner, Card, Part, button, label, restyle, row
 from . import choices
 from .checklist import Checklist, breakable
 from .controller import SettingsController
@@ -78,7 +78,7 @@ class FirstRun(SetupWindow):
         still_to_do = Checklist(
             self.engine, lambda finding: finding.check == "socket" or finding.level == "problem"
         )
-        parts: list[QWidget | QLayout] = [
+        parts: list[Part] = [
             label(
                 tr(
                     "The overlay appears when a match starts. The rest of the time rlprob sits in "

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QKeyCombination, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit
 
 from ..i18n import tr
-from ..widgets import Banner
+from ..widgets import Banner, Part
 from .controls import Controls, field
 
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
@@ -36,7 +36,7 @@ class HotkeyEdit(QLineEdit):
             self._pressed(event.keyCombination())
 
 
-def hotkey_fields(controls: Controls) -> list[QWidget | QLayout]:
+def hotkey_fields(controls: Controls) -> list[Part]:
     titles = {
         "hotkey_hide": tr("Hide or show the overlay"),
         "hotkey_why": tr("Open or close “Why”"),

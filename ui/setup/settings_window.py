@@ -93,8 +93,7 @@ class SettingsWindow(SetupWindow):
         self._address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._copy = button(tr("Copy address"), self._copy_address, "primary")
         self._copy.setObjectName("copy_address")
-        address = row(self._address, self._copy, spacing=12)
-        address.setStretch(0, 1)
+        address = row(self._address, self._copy, spacing=12, grow=self._address)
         return [
             Card().add(
                 controls.switch(

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
 from rlprob.engine.engine import Engine
 
 from ..i18n import set_language
-from ..widgets import label, scrolled
+from ..widgets import column, label, panel
 from .controller import SettingsController
 from .controls import Controls
 
@@ -23,8 +23,8 @@ class SetupWindow(QWidget):
         self.engine = engine
         self._language = controller.settings.language
         self._content: QWidget | None = None
-        self._frame = QVBoxLayout(self)
-        self._frame.setContentsMargins(0, 0, 0, 0)
+        self._frame = column()
+        self.setLayout(self._frame)
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self.poll)
         controller.changed.connect(self._follow)
@@ -42,11 +42,9 @@ class SetupWindow(QWidget):
         if self._content:
             self._content.setParent(None)
             self._content.deleteLater()
-        self._content = QWidget()
+        layout = column(spacing=12, margins=(22, 18, 22, 18))
+        self._content = panel(layout)
         self._frame.addWidget(self._content)
-        layout = QVBoxLayout(self._content)
-        layout.setContentsMargins(22, 18, 22, 18)
-        layout.setSpacing(12)
         self.build(layout, Controls(self.controller, self._content))
         self._content.show()
         if focus_name and (successor := self._content.findChild(QWidget, focus_name)):
@@ -89,18 +87,15 @@ class SetupWindow(QWidget):
 
 def page(title: str, lead: str, *parts: QWidget) -> QScrollArea:
     """A titled column that scrolls on a small screen."""
-    content = QWidget()
-    column = QVBoxLayout(content)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.setSpacing(0)
-    column.addWidget(label(title, "title"))
+    layout = column(label(title, "title"), spacing=0)
     if lead:
-        column.addSpacing(4)
-        column.addWidget(label(lead, "muted"))
+        layout.addSpacing(4)
+        layout.addWidget(label(lead, "muted"))
     for part in parts:
-        column.addSpacing(12)
-        column.addWidget(part)
-    column.addStretch(1)
-    area = scrolled(content)
+        layout.addSpacing(12)
+        layout.addWidget(part)
+    layout.addStretch(1)
+    area = QScrollArea(widgetResizable=True)
+    area.setWidget(panel(layout))
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return area
