@@ -75,11 +75,10 @@ def build_report(
     account: str,
     *,
     mode: Mode | None = None,
-    since: float | None = None,
     last: int | None = None,
     progress: Progress | None = None,
 ) -> Report:
-    rows = history.summaries(MatchFilter(account=account, mode=mode, since=since), last)
+    rows = history.summaries(MatchFilter(account=account, mode=mode), last)
     return report_from(digests_of(history, [row.id for row in reversed(rows)], progress).values())
 
 

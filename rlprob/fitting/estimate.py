@@ -25,7 +25,7 @@ class Rated(NamedTuple):
     mmr: float
 
 
-class Check(NamedTuple):
+class EstimateCheck(NamedTuple):
     """On held-out sources. `baseline_error` is that of always guessing the mean."""
 
     players: int
@@ -40,7 +40,7 @@ def fit_estimate(rows: Sequence[Rated]) -> EstimateModel:
     return EstimateModel(intercept=intercept, weights=tuple(weights), margin=round(_margin(rows)))
 
 
-def check_estimates(rows: Sequence[Rated]) -> dict[str, Check]:
+def check_estimates(rows: Sequence[Rated]) -> dict[str, EstimateCheck]:
     """Weights and margin are both fitted afresh without the source that they are tried on."""
     trials: dict[str, list[tuple[float, float, bool]]] = {"1v1": [], "2v2 and 3v3": []}
     for seen, unseen in _by_source(rows):
@@ -50,7 +50,7 @@ def check_estimates(rows: Sequence[Rated]) -> dict[str, Check]:
             group = "1v1" if row.mode == "1v1" else "2v2 and 3v3"
             trials[group].append((error, abs(row.mmr - mean), error <= margin))
     return {
-        group: Check(len(each), *map(float, np.mean(each, axis=0)))
+        group: EstimateCheck(len(each), *map(float, np.mean(each, axis=0)))
         for group, each in trials.items()
         if each
     }

@@ -37,7 +37,7 @@ TEMPO_TRIALS = {
 
 
 @dataclass(frozen=True)
-class Fit:
+class LiveFit:
     """Everything fitted on one set of matches, before the gates."""
 
     chances: ChanceNet
@@ -58,7 +58,7 @@ def folds_of(examples: Sequence[Example]) -> list[int]:
     return [zlib.crc32(example.id.encode()) % FOLDS for example in examples]
 
 
-def training_rows(examples: Sequence[Example], copies: int = COPIES) -> Rows:
+def training_rows(examples: Sequence[Example]) -> Rows:
     """First as a replay gives a match, with no level; then as the socket does, with any known.
 
     Each copy has every touch, and its own share of the moments between.
@@ -67,7 +67,7 @@ def training_rows(examples: Sequence[Example], copies: int = COPIES) -> Rows:
     return join(
         [
             rows_of(as_contact_points(e, rng) if copy else replace(e, level=None), n, COPIES, copy)
-            for copy in range(copies)
+            for copy in range(COPIES)
             for n, e in enumerate(examples)
         ]
     )
@@ -75,7 +75,7 @@ def training_rows(examples: Sequence[Example], copies: int = COPIES) -> Rows:
 
 def cross_validate(
     examples: Sequence[Example], recipe: Recipe, tell: Callable[[str], None]
-) -> tuple[list[Fit], dict[str, Trial]]:
+) -> tuple[list[LiveFit], dict[str, Trial]]:
     """A fit without each fold and lastly one on everything; and the parts' trials on the folds."""
     decided = [example for example in examples if example.winner is not None]
     if len(decided) < 2 * FEWEST_MATCHES:
@@ -93,7 +93,7 @@ def cross_validate(
     for fold in range(FOLDS + 1):
         tell(f"Fitting without fold {fold + 1}" if fold < FOLDS else "Fitting on every match")
         net = fit_chances(rows[np.array(folds)[rows.match] != fold], recipe)
-        fits.append(Fit(net, *pooled.fit([other != fold for other in folds_of(decided)])))
+        fits.append(LiveFit(net, *pooled.fit([other != fold for other in folds_of(decided)])))
         unseen = [e for e, other in zip(decided, folds_of(decided), strict=True) if other == fold]
         parts = ("chances", "refinement", *TEMPO_TRIALS)
         trials.add(unseen, LiveModel(), {part: fits[-1].model([part]) for part in parts})

@@ -8,7 +8,7 @@ import numpy as np
 
 from rlprob.errors import RlprobError
 from rlprob.fitting.corpus import CorpusMatch
-from rlprob.fitting.estimate import Check, Rated, check_estimates, fit_estimate
+from rlprob.fitting.estimate import EstimateCheck, Rated, check_estimates, fit_estimate
 from rlprob.learning.logistic import fit_logistic
 from rlprob.match.events import MODES
 from rlprob.review import accuracy
@@ -36,14 +36,14 @@ class Measures(NamedTuple):
     label_shares: dict[TouchLabel, float]
 
 
-class Fit(NamedTuple):
+class ReviewFit(NamedTuple):
     model: ReviewModel
     reviews: list[Review]
     with_lichess_decay: Measures
-    estimate_checks: dict[str, Check]
+    estimate_checks: dict[str, EstimateCheck]
 
 
-def fit_review(corpus: Sequence[CorpusMatch]) -> Fit:
+def fit_review(corpus: Sequence[CorpusMatch]) -> ReviewFit:
     """The decay is Lichess's, or else the least that keeps the scores from bunching."""
     played = [(match, timeline_of(match.record)) for match in corpus]
     rated = [
@@ -70,7 +70,7 @@ def fit_review(corpus: Sequence[CorpusMatch]) -> Fit:
         trials.append(measure(corpus, reviews))
         if trials[-1].accuracies[-1] - trials[-1].accuracies[0] >= _WANTED_SPAN:
             break
-    return Fit(model, reviews, trials[0], check_estimates(rated))
+    return ReviewFit(model, reviews, trials[0], check_estimates(rated))
 
 
 def _fit_mode(matches: Sequence[tuple[CorpusMatch, list[Move]]]) -> ModeModel:

@@ -26,7 +26,6 @@ class TouchTotals:
     goals: int = 0
     shots: int = 0
     saves: int = 0
-    demos: int = 0
 
     def count(self, contact: Contact) -> None:
         self.contacts += 1
@@ -133,6 +132,5 @@ class RunOfPlay:
         team = self.teams[stat.team]
         team.shots += stat.kind == "shot"
         team.saves += stat.kind in ev.SAVES
-        team.demos += stat.kind == "demo"
         self.round.stats.append((now, stat))
         del self.round.stats[:-10]

@@ -244,10 +244,10 @@ def _positions(play: RunOfPlay, state: MatchState, hit: Contact) -> list[float]:
     ]
 
 
-def habits(tally: TouchTotals) -> list[float]:
+def habits(totals: TouchTotals) -> list[float]:
     """Share of aerial touches and mean hit speed, as typical until there are enough."""
-    weight = tally.contacts + 15
-    return [(tally.aerials + 15 * 0.2) / weight, (tally.speed + 15 * 1800) / weight]
+    weight = totals.contacts + 15
+    return [(totals.aerials + 15 * 0.2) / weight, (totals.speed + 15 * 1800) / weight]
 
 
 def _style(play: RunOfPlay, state: MatchState, hit: Contact) -> list[float]:

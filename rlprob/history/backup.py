@@ -13,7 +13,7 @@ from rlprob.errors import RlprobError
 from rlprob.history.packing import LARGEST_UNPACKED, Damaged, pack, unpack_record
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
-from rlprob.history.transfer import Progress, Reading, new_file
+from rlprob.history.transfer import ChosenMatches, Progress, new_file
 from rlprob.history.validity import check_record
 from rlprob.text import say
 
@@ -29,14 +29,14 @@ class Imported(Struct):
 
 
 def write_backup(history: History, path: Path, progress: Progress | None = None) -> int:
-    reading = Reading(history, MatchFilter(), progress, history.get)
+    matches = ChosenMatches(history, MatchFilter(), progress, history.get)
     with new_file(history.home, path) as out:
         out.write(_HEADING)
-        for _, record in reading:
+        for _, record in matches:
             packed = pack(record)
             out.write(len(packed).to_bytes(4) + packed)
         out.write(bytes(4))
-    return reading.total()
+    return matches.total()
 
 
 def is_backup(path: Path) -> bool:

@@ -12,7 +12,7 @@ from rlprob.history.lines import result_line
 from rlprob.history.queries import EVERYTHING
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
-from rlprob.history.transfer import Progress, Reading, new_file
+from rlprob.history.transfer import ChosenMatches, Progress, new_file
 from rlprob.names import one_line
 from rlprob.pipeline.record import MatchRecord
 
@@ -30,28 +30,28 @@ _FORMULA = re.compile(r"""(^|[;,])(?=[\s"]*[=+\-@＝＋－＠])""")
 def export_csv(
     history: History, path: Path, chosen: MatchFilter = EVERYTHING, progress: Progress | None = None
 ) -> int:
-    reading = Reading(history, chosen, progress, history.heading)
+    matches = ChosenMatches(history, chosen, progress, history.heading)
     with new_file(history.home, path) as out:
         # Excel needs the byte-order mark to read names as UTF-8.
         table = csv.writer(codecs.getwriter("utf-8-sig")(out))
         table.writerow(CSV_COLUMNS)
-        for summary, record in reading:
+        for summary, record in matches:
             table.writerow(_inert(c) if isinstance(c, str) else c for c in _row(summary, record))
-    return reading.total()
+    return matches.total()
 
 
 def export_json(
     history: History, path: Path, chosen: MatchFilter = EVERYTHING, progress: Progress | None = None
 ) -> int:
     """`{"version": 1, "matches": [...]}`: each a result line, with the whole match as `record`."""
-    reading = Reading(history, chosen, progress, history.get)
+    matches = ChosenMatches(history, chosen, progress, history.get)
     with new_file(history.home, path) as out:
         out.write(b'{"version": 1, "matches": [')
-        for number, (summary, record) in enumerate(reading):
+        for number, (summary, record) in enumerate(matches):
             match = result_line(summary, summary) | {"record": record}
             out.write((b",\n" if number else b"\n") + msgspec.json.encode(match))
         out.write(b"\n]}\n")
-    return reading.total()
+    return matches.total()
 
 
 def local_time(match: MatchSummary) -> datetime:

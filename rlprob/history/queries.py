@@ -15,6 +15,7 @@ from rlprob.pipeline.record import MatchRecord
 
 EVERYTHING = MatchFilter()
 PAST_MATCHES = 60
+REGULAR_MATCHES = 3  # together, to count as a teammate
 
 
 class HistoryReader:
@@ -45,15 +46,9 @@ class HistoryReader:
             return unpack_record(found[0][0]) if found else None
 
     def records(
-        self,
-        account: str | None = None,
-        mode: Mode | None = None,
-        ranked: bool | None = None,
-        since: float | None = None,
-        limit: int | None = None,
+        self, chosen: MatchFilter = EVERYTHING, limit: int | None = None
     ) -> Iterator[MatchRecord]:
         """Oldest first, read one at a time. With a `limit`, the latest so many."""
-        chosen = MatchFilter(account=account, mode=mode, ranked=ranked, since=since)
         for summary in reversed(self.summaries(chosen, limit)):
             if record := self.get(summary.id):
                 yield record
@@ -94,15 +89,15 @@ class HistoryReader:
         )
         return str(found[0][0]) if found else ""
 
-    def teammates(self, chosen: MatchFilter, least: int = 3, limit: int = 10) -> list[Teammate]:
-        """Those on the player's side in at least `least` counted matches, most frequent first."""
+    def teammates(self, chosen: MatchFilter, limit: int) -> list[Teammate]:
+        """Those often on the player's side in counted matches, most frequent first."""
         condition, values = rows.where(chosen)
         found = self._rows(
             "SELECT player, name, count(*) AS total, sum(won), sum(prematch), max(started_at) FROM"
             f" (SELECT seq, prematch, started_at FROM matches WHERE {condition})"
             " JOIN meetings USING (seq) WHERE teammate GROUP BY player HAVING total >= ?"
             " ORDER BY total DESC, player LIMIT ?",
-            [*values, least, limit],
+            [*values, REGULAR_MATCHES, limit],
         )
         return [Teammate(*row[:5]) for row in found]
 

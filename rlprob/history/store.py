@@ -52,9 +52,9 @@ class History(HistoryReader):
                 say("A match was not saved, as its data makes no sense ({why}).", why=str(error))
             ) from error
 
-    def store_journal(self, now: float | None = None) -> int:
+    def store_journal(self) -> int:
         """Store the journal's finished matches, and stale unfinished ones as `void`. How many?"""
-        now = time.time() if now is None else now
+        now = time.time()
         stored = 0
         rejoinable = None
         for path, record in self._journal.entries():

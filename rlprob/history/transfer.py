@@ -41,7 +41,7 @@ def new_file(home: Home, path: Path) -> Iterator[BinaryIO]:
         ) from error
 
 
-class Reading:
+class ChosenMatches:
     """The chosen matches, oldest first. Damaged ones are passed over so that the rest get out."""
 
     def __init__(

@@ -9,6 +9,7 @@ from rlprob.learning.chance_rows import Rows
 
 OUTPUTS = 2 * STRETCHES
 BATCH = 512
+_ADAPTING_STEPS = 500
 
 # Far-off goals are mostly luck, and many rows share each one.
 _STRETCH_WEIGHTS = np.array([1, 1, 1, 0.7, 0.5, 0.5, 0.5], np.float32)
@@ -42,7 +43,7 @@ def hazard_slope(log_odds: Floats, playable: Floats, goals: Floats, reached: Flo
     return slope.reshape(-1, OUTPUTS)
 
 
-def adapt_head(net: ChanceNet, rows: Rows, steps: int = 500) -> Layer:
+def adapt_head(net: ChanceNet, rows: Rows) -> Layer:
     """The most probable last layer for these rows, under a normal prior at the present one."""
     units = np.concatenate([np.hstack(list(net.encode(block))) for block in _blocks(rows)])
     centre, members = units.mean(axis=0), len(net.head.weights)
@@ -51,11 +52,11 @@ def adapt_head(net: ChanceNet, rows: Rows, steps: int = 500) -> Layer:
     weights = np.zeros((len(centre), OUTPUTS), np.float32)
     biases = np.zeros(OUTPUTS, np.float32)
     adams, rng = (Adam([weights]), Adam([biases])), np.random.default_rng(0)
-    for step in range(steps):
+    for step in range(_ADAPTING_STEPS):
         chosen = rng.integers(len(rows), size=2 * BATCH)
         seen, before, *answers = (lesson.take(chosen, 0) for lesson in lessons)
         slope = hazard_slope(before + seen @ weights + biases, *answers) * len(rows) / len(chosen)
-        rate = 1 - step / steps
+        rate = 1 - step / _ADAPTING_STEPS
         adams[0].step([seen.T @ slope + weights / _PERSONAL_WEIGHT_SPREAD**2], 0.002 * rate)
         adams[1].step([slope.sum(axis=0) + biases / _PERSONAL_BIAS_SPREAD**2], 0.02 * rate)
     return Layer(

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rlprob.forecast.live_model import LiveModel, shipped_model
 from rlprob.history.store import History
+from rlprob.history.summary import MatchFilter
 from rlprob.home import Home
 from rlprob.learning.chance_fit import adapt_head
 from rlprob.learning.chance_rows import join, rows_of
@@ -20,7 +21,7 @@ LATEST_MATCHES = 150
 
 
 def update_live_model(home: Home, history: History, account: str) -> None:
-    records = history.records(account=account, ranked=True, limit=LATEST_MATCHES)
+    records = history.records(MatchFilter(account=account, ranked=True), LATEST_MATCHES)
     save_personal(home, account, personalise(shipped_model(), examples_from(records)))
 
 

@@ -40,14 +40,17 @@ class Stopped(Struct, frozen=True, tag=True):
     reason: str
 
 
-Report = Started | Fetched | Stopped
+BrowserReport = Started | Fetched | Stopped
 
 
 class Browser:
     """Reports arrive on a thread of its own, and the last one is always `Stopped`."""
 
     def __init__(
-        self, host: str, programs: Sequence[str], on_report: Callable[["Browser", Report], None]
+        self,
+        host: str,
+        programs: Sequence[str],
+        on_report: Callable[["Browser", BrowserReport], None],
     ) -> None:
         self._child = Child(_DRIVER, host, *programs, stderr=subprocess.DEVNULL).process
         self._on_report = on_report
@@ -83,7 +86,7 @@ class Browser:
 
     def _listen(self) -> None:
         assert self._child.stdout is not None
-        decoder: msgspec.json.Decoder[Report] = msgspec.json.Decoder(Report)
+        decoder: msgspec.json.Decoder[BrowserReport] = msgspec.json.Decoder(BrowserReport)
         last = Stopped("it ended unexpectedly")
         with self._child.stdout as lines:
             for line in lines:

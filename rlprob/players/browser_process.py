@@ -18,7 +18,15 @@ import psutil
 from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
 
 from rlprob.child import NICENESS
-from rlprob.players.browser import CLOSE_SECONDS, TABS, Fetch, Fetched, Report, Started, Stopped
+from rlprob.players.browser import (
+    CLOSE_SECONDS,
+    TABS,
+    BrowserReport,
+    Fetch,
+    Fetched,
+    Started,
+    Stopped,
+)
 from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
 _HEADERS = ("retry-after", "date", "cf-mitigated")
@@ -102,7 +110,7 @@ def _without_body(response: dict[str, Any]) -> Reply:
     return Reply(response.get("responseStatusCode", 0), kept)
 
 
-def _report(report: Report) -> None:
+def _report(report: BrowserReport) -> None:
     with contextlib.suppress(OSError):  # the app is gone, and the end of its input will say so
         sys.stdout.buffer.write(msgspec.json.encode(report) + b"\n")
         sys.stdout.buffer.flush()

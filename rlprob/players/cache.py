@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ KEEP_SECONDS = 600.0
 MAX_ENTRIES = 60
 VERSION = 1
 
-Part = Literal["profile", "sessions", "history"]
+LookupPart = Literal["profile", "sessions", "history"]
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +26,7 @@ class Entry(Struct, frozen=True):
 
     stats: PlayerStats
     site_id: int | None = None
-    missing: tuple[Part, ...] = ()
+    missing: tuple[LookupPart, ...] = ()
 
 
 class _Stored(Struct):
@@ -40,10 +39,9 @@ class _Stored(Struct):
 class ReplyCache:
     """Only ever a convenience: a file that cannot be read or written leaves it in memory."""
 
-    def __init__(self, home: Home, base_url: str, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, home: Home, base_url: str) -> None:
         self._path = home.cache / "lookups.json"
         self._base_url = base_url
-        self._clock = clock
         self._stored = self._load()
         self.prune()
 
@@ -71,7 +69,7 @@ class ReplyCache:
 
     def pause(self, seconds: float) -> None:
         if seconds > self.pause_left:
-            self._stored.pauses[self._base_url] = self._clock(), seconds
+            self._stored.pauses[self._base_url] = time.time(), seconds
             self._save()
 
     def prune(self) -> None:
@@ -84,7 +82,7 @@ class ReplyCache:
 
     def _left(self, since: float, seconds: float) -> float:
         # A stamp from the future means that the clock was set back, and its age is unknown.
-        age = self._clock() - since
+        age = time.time() - since
         return seconds - age if 0 <= age < seconds else 0
 
     def _drop_expired(self) -> bool:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Generic, TypeVar
 from urllib.parse import urlsplit
 
-from rlprob.players.browser import TABS, Browser, Fetch, Fetched, Report, Started
+from rlprob.players.browser import TABS, Browser, BrowserReport, Fetch, Fetched, Started
 from rlprob.players.installed import installed_browsers
 from rlprob.players.pacing import Timing
 from rlprob.players.replies import Reply
@@ -23,12 +23,12 @@ BROWSER_FAILED = say(
 )
 BROWSER_CRASHED = say("The browser for look-ups stopped. It will be started again.")
 
-Job = TypeVar("Job")
+_Job = TypeVar("_Job")
 
 log = logging.getLogger(__name__)
 
 
-class Fetcher(Generic[Job]):
+class Fetcher(Generic[_Job]):
     """Used from one thread, onto which `post` must move the browser's reports.
 
     Every job is answered once, through `on_reply`, whatever becomes of the browser.
@@ -39,7 +39,7 @@ class Fetcher(Generic[Job]):
         base_url: str,
         timing: Timing,
         post: Callable[[Callable[[], None]], None],
-        on_reply: Callable[[Job, Reply], None],
+        on_reply: Callable[[_Job, Reply], None],
     ) -> None:
         self._base_url = base_url
         self._timing = timing
@@ -49,11 +49,11 @@ class Fetcher(Generic[Job]):
         self._started = False
         self._launched_at = self._used_at = 0.0
         self._tickets = count()
-        self._in_flight: dict[int, tuple[Job, float]] = {}
+        self._in_flight: dict[int, tuple[_Job, float]] = {}
         self.problem: Text | None = None
 
     @property
-    def jobs(self) -> list[Job]:
+    def jobs(self) -> list[_Job]:
         return [job for job, _ in self._in_flight.values()]
 
     @property
@@ -95,7 +95,7 @@ class Fetcher(Generic[Job]):
             self.problem = BROWSER_FAILED
         self._launched_at = self._used_at = time.monotonic()
 
-    def send(self, job: Job, path: str) -> None:
+    def send(self, job: _Job, path: str) -> None:
         assert self._browser is not None
         ticket = next(self._tickets)
         self._used_at = time.monotonic()
@@ -117,7 +117,7 @@ class Fetcher(Generic[Job]):
         if browser is not None:
             browser.close()
 
-    def _take(self, browser: Browser, report: Report) -> None:
+    def _take(self, browser: Browser, report: BrowserReport) -> None:
         if browser is not self._browser:
             return
         self._used_at = time.monotonic()

@@ -21,9 +21,9 @@ _COMMANDS = (
 )
 
 
-def installed_browsers(platform: str = sys.platform) -> list[str]:
+def installed_browsers() -> list[str]:
     """Their programs, in the order in which to try them."""
-    if platform == "win32":
+    if sys.platform == "win32":
         # Not PATH: on Windows that search begins in the current folder.
         roots = [os.environ[name] for name in _WINDOWS_ROOTS if os.environ.get(name)]
         places = (Path(root, program) for program in _WINDOWS_PROGRAMS for root in roots)

@@ -31,17 +31,13 @@ class Lookups:
         base_url: str,
         on_stats: Callable[[str, int, PlayerStats], None],
         on_notice: Callable[[Text | None], None],
-        *,
-        timing: Timing | None = None,
     ) -> None:
         base_url = checked_base_url(base_url)
         self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._settled = threading.Condition()
         self._busy = False
         self._closed = False
-        self._schedule = Schedule(
-            home, base_url, timing or Timing(), self._post, on_stats, on_notice
-        )
+        self._schedule = Schedule(home, base_url, Timing(), self._post, on_stats, on_notice)
         self._thread = threading.Thread(target=self._run, name="lookups", daemon=True)
         self._thread.start()
 

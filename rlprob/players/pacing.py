@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
-from rlprob.players.cache import Part
+from rlprob.players.cache import LookupPart
 from rlprob.text import Text, say
 
 BLOCKED = say(
@@ -37,22 +37,22 @@ class Pacing:
 
     def __init__(self, timing: Timing) -> None:
         self._timing = timing
-        self._faults: Counter[Part] = Counter()
-        self._backoff_until: dict[Part, float] = {}
+        self._faults: Counter[LookupPart] = Counter()
+        self._backoff_until: dict[LookupPart, float] = {}
         self.paused_until = -math.inf
         self.blocked = False
 
-    def opens_at(self, part: Part) -> float:
+    def opens_at(self, part: LookupPart) -> float:
         if self.blocked:
             return math.inf
         waits = (self._backoff_until.get(each, -math.inf) for each in (part, "profile"))
         return max(self.paused_until, *waits)
 
-    def answered(self, part: Part) -> None:
+    def answered(self, part: LookupPart) -> None:
         self._faults[part] = 0
         self._backoff_until.pop(part, None)
 
-    def failed(self, part: Part, now: float) -> None:
+    def failed(self, part: LookupPart, now: float) -> None:
         self._faults[part] += 1
         wait = self._timing.first_backoff * 2 ** min(self._faults[part] - 1, 20)
         self._backoff_until[part] = now + min(wait, self._timing.longest_backoff)

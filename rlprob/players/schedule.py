@@ -12,7 +12,7 @@ from rlprob.home import Home
 from rlprob.match.events import Player
 from rlprob.match.lobby import LookupStatus, PlayerStats
 from rlprob.players.address import HISTORY_PATH, Address, address_of
-from rlprob.players.cache import Entry, Part, ReplyCache
+from rlprob.players.cache import Entry, LookupPart, ReplyCache
 from rlprob.players.fetcher import Fetcher
 from rlprob.players.pacing import Pacing, Timing
 from rlprob.players.parsing import parse_profile, site_player_id, with_mmr_history, with_sessions
@@ -20,12 +20,12 @@ from rlprob.players.replies import Reading, Reply, read_reply, retry_after
 from rlprob.text import Text
 
 MAX_PLAYERS = 16  # in one match, with those who come and go
-ATTEMPTS: dict[Part, int] = {"profile": 3, "sessions": 2, "history": 2}
+ATTEMPTS: dict[LookupPart, int] = {"profile": 3, "sessions": 2, "history": 2}
 
 
 class Job(NamedTuple):
     address: Address
-    part: Part
+    part: LookupPart
 
 
 @dataclass
@@ -35,12 +35,12 @@ class _Wanted:
     deadline: float
     entry: Entry | None
     seats: set[int] = field(default_factory=set)
-    failures: Counter[Part] = field(default_factory=Counter)
-    given_up: set[Part] = field(default_factory=set)
+    failures: Counter[LookupPart] = field(default_factory=Counter)
+    given_up: set[LookupPart] = field(default_factory=set)
 
     @property
-    def parts(self) -> list[Part]:
-        missing: tuple[Part, ...] = self.entry.missing if self.entry else ("profile",)
+    def parts(self) -> list[LookupPart]:
+        missing: tuple[LookupPart, ...] = self.entry.missing if self.entry else ("profile",)
         return [part for part in missing if part not in self.given_up]
 
     @property
@@ -236,7 +236,7 @@ def _profile_entry(address: Address, reading: Reading, now: float) -> Entry:
     return Entry(stats, site_id, ("sessions",) if site_id is None else ("sessions", "history"))
 
 
-def _enriched(entry: Entry, part: Part, data: object) -> Entry:
+def _enriched(entry: Entry, part: LookupPart, data: object) -> Entry:
     enrich = with_sessions if part == "sessions" else with_mmr_history
     missing = tuple(each for each in entry.missing if each != part)
     return replace(entry, stats=enrich(entry.stats, data), missing=missing)

@@ -13,6 +13,7 @@ from rlprob.text import Text, say
 
 _RECENT = 50
 _CAREERS = 400
+_MATCHES_AHEAD = 100
 # Matchmaking holds most players near 50%, so a short run of results moves the win rate little.
 _PRIOR_MATCHES = 40
 # Fewer are made up with zeros, so that one lapse is not projected into every match.
@@ -30,13 +31,10 @@ class ProjectedPoint(Struct, frozen=True):
 
 class Projection(Struct, frozen=True):
     points: tuple[ProjectedPoint, ...]
-    win_rate: float
     summary: Text
 
 
-def project(
-    changes: Sequence[Change], matches: int = 100, win_rate: float | None = None
-) -> Projection:
+def project(changes: Sequence[Change], win_rate: float | None = None) -> Projection:
     """From the last of `changes`, against the opponents and with the modifiers seen lately.
 
     Unless `win_rate` (0-1) is given, each career draws its own from what the results allow.
@@ -63,7 +61,7 @@ def project(
 
     start = recent[-1].after
     ratings, points = [start] * _CAREERS, [ProjectedPoint(0, start, start, start)]
-    for played in range(1, matches + 1):
+    for played in range(1, _MATCHES_AHEAD + 1):
         ratings = [play(rating, rate) for rating, rate in zip(ratings, rates, strict=True)]
         cuts = quantiles(ratings, n=20)
         points.append(ProjectedPoint(played, cuts[0], cuts[9], cuts[-1]))
@@ -72,9 +70,9 @@ def project(
         "Winning {rate:.0f}% against such opponents, after {matches} more matches you would be "
         "near {rating:.0f} (90% band: {low:.0f} to {high:.0f}).",
         rate=100.0 * rate,
-        matches=matches,
+        matches=_MATCHES_AHEAD,
         rating=last.rating,
         low=last.low,
         high=last.high,
     )
-    return Projection(tuple(points), rate, summary)
+    return Projection(tuple(points), summary)

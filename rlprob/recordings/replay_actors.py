@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from rlprob.recordings.replay_types import Counter, Stage, Tick
+from rlprob.recordings.replay_types import Column, Stage, Tick
 
 Raw = dict[str, Any]
 Track = list[tuple[float, ...]]
 
-_COUNTERS: dict[str, Counter] = {
+_COLUMNS: dict[str, Column] = {
     "MatchScore": "score",
     "MatchGoals": "goals",
     "MatchShots": "shots",
@@ -32,8 +32,8 @@ class Person:
     team: int | None = None
     recorded: bool = False
     presence: list[tuple[float, bool]] = field(default_factory=list)
-    totals: dict[Counter, int] = field(default_factory=dict)
-    counts: list[tuple[float, Counter, int, bool]] = field(default_factory=list)
+    totals: dict[Column, int] = field(default_factory=dict)
+    counts: list[tuple[float, Column, int, bool]] = field(default_factory=list)
     demolitions: list[tuple[float, "Person"]] = field(default_factory=list)
     demolished_at: float = -_RESPAWN_SECONDS
 
@@ -144,10 +144,10 @@ class Actors:
                 person.team = int(side[-1])
         elif name == "PlayerHistoryValid":
             person.recorded = True  # the server sends it only to that player's own game
-        elif (counter := _COUNTERS.get(name)) and value != person.totals.get(counter, 0):
-            rose = value == person.totals.get(counter, 0) + 1
-            person.totals[counter] = value
-            person.counts.append((t, counter, value, rose and t - person.since > _SETTLING_SECONDS))
+        elif (column := _COLUMNS.get(name)) and value != person.totals.get(column, 0):
+            rose = value == person.totals.get(column, 0) + 1
+            person.totals[column] = value
+            person.counts.append((t, column, value, rose and t - person.since > _SETTLING_SECONDS))
 
     def _update_game(self, t: float, name: str, value: Any) -> None:
         match name:

@@ -63,10 +63,10 @@ class _Game:
                 self._state()
             case rt.Hit() if self.live:
                 self._hit(step)
-            case rt.Count():
-                self.totals[step.player][step.counter] = step.total
-                if step.earned and step.counter in _FEED_NAMES:
-                    self._feed("EpicSave" if step.epic else _FEED_NAMES[step.counter], step.player)
+            case rt.Total():
+                self.totals[step.player][step.column] = step.total
+                if step.earned and step.column in _FEED_NAMES:
+                    self._feed("EpicSave" if step.epic else _FEED_NAMES[step.column], step.player)
             case rt.Demolition() if self.live:
                 totals = self.totals[step.player]
                 totals["demos"] = totals.get("demos", 0) + 1
@@ -112,8 +112,8 @@ class _Game:
         for player in sorted(self.present):
             who, totals = self.replay.players[player], self.totals[player]
             row = wire.PlayerRow(who.name, who.team, who.id, player + 1)
-            for counter, total in totals.items():
-                setattr(row, counter, total)
+            for column, total in totals.items():
+                setattr(row, column, total)
             rows.append(row)
         game = wire.GameRow(
             teams=[wire.TeamRow(team, self.score[team]) for team in (0, 1)],

@@ -97,11 +97,11 @@ def _hits(
         yield from find_hits(np.array(ball.track), cars, actors.turnovers)
 
 
-def _deeds(actors: Actors, index: dict[Person, int]) -> Iterator[rt.Count | rt.Demolition]:
+def _deeds(actors: Actors, index: dict[Person, int]) -> Iterator[rt.Total | rt.Demolition]:
     for person, player in index.items():
-        for t, counter, total, earned in person.counts:
+        for t, column, total, earned in person.counts:
             epic = any(abs(t - saved) <= _EPIC_SAVE_SECONDS for saved in actors.epic_saves)
-            yield rt.Count(t, player, counter, total, earned, epic and counter == "saves")
+            yield rt.Total(t, player, column, total, earned, epic and column == "saves")
         for t, victim in person.demolitions:
             if victim in index:
                 yield rt.Demolition(t, player, index[victim])

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 from rlprob.game import messages as wire
 
 Vector = tuple[wire.Distance, wire.Distance, wire.Distance]
-Counter = Literal["score", "goals", "shots", "assists", "saves", "demos"]
+Column = Literal["score", "goals", "shots", "assists", "saves", "demos"]
 
 
 class ReplayPlayer(Struct, frozen=True):
@@ -42,11 +42,11 @@ class Tick(_Step, frozen=True):
     overtime: bool
 
 
-class Count(_Step, frozen=True):
+class Total(_Step, frozen=True):
     """A scoreboard total. It is `earned` when seen to rise, rather than found on joining."""
 
     player: int
-    counter: Counter
+    column: Column
     total: wire.Count
     earned: bool
     epic: bool = False
@@ -69,7 +69,7 @@ class Scored(_Step, frozen=True):
     player: int | None
 
 
-Step = Presence | Stage | Tick | Count | Demolition | Hit | Scored
+Step = Presence | Stage | Tick | Total | Demolition | Hit | Scored
 
 
 class Replay(Struct, frozen=True, kw_only=True, tag=True):

@@ -157,7 +157,7 @@ class _Walk:
         """Nobody played for what changes here, so the last toucher does not answer for it."""
         self._drop_open_move()
         if isinstance(event, ev.Ended):
-            # The result is counted once, at the finish: a rejoin can timeline_of an ending.
+            # The result is counted once, at the finish: a rejoin can follow an ending.
             forecast = self._read()
             self.forecaster.apply(event)
         else:

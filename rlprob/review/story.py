@@ -13,6 +13,7 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.review.labels import BIG_CHANCE, CHANCE_SECONDS
 
 SMALLEST_SWING = 0.02
+MOST_SWINGS = 5
 
 # A curve's times are rounded to the millisecond, and its events' are not.
 _SAME_INSTANT = 0.001
@@ -56,9 +57,9 @@ class CurveStory:
     def in_overtime(self, t: float) -> bool:
         return self.overtime_from is not None and t + _SAME_INSTANT >= self.overtime_from
 
-    def largest_swings(self, count: int = 5) -> list[Highlight]:
+    def largest_swings(self) -> list[Highlight]:
         ranked = sorted(self.moments, key=lambda moment: -abs(moment.swing))
-        return [moment for moment in ranked[:count] if abs(moment.swing) >= SMALLEST_SWING]
+        return [each for each in ranked[:MOST_SWINGS] if abs(each.swing) >= SMALLEST_SWING]
 
     def _across(self, t: float) -> tuple[int, float, float]:
         """The calm forecast comes first, so that a goal keeps the credit for its build-up."""

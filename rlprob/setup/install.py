@@ -91,9 +91,9 @@ class Places:
         )
 
 
-def find_games(places: Places | None = None) -> list[Game]:
+def find_games() -> list[Game]:
     """Every copy, the one played last first."""
-    places = places or Places.here()
+    places = Places.here()
     native = places.documents / _USER_FOLDER
     games = [*_steam(places, native), *_epic(places, native), *_heroic(places, native)]
     chosen = _chosen(native)

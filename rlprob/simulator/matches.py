@@ -170,12 +170,11 @@ def simulate_match(
     mode: Mode = "2v2",
     *,
     drivers: list[Driver] | None = None,
-    playlist: int | None = None,
     edge: float = 0.0,
     states_per_second: float = 0.0,
     loadout: Sequence[str] = (),
 ) -> list[Sent]:
-    """A ranked match unless `playlist` says otherwise, seen by the first of `drivers`.
+    """A ranked match, seen by the first of `drivers`.
 
     `edge` favours that player's side, in roughly log-odds of winning. A state follows each change
     even at a rate of 0.
@@ -183,7 +182,7 @@ def simulate_match(
     rng = random.Random(seed)
     drivers = drivers or lineup(rng, mode)
     guid = f"{rng.getrandbits(128):032X}"
-    wire = Wire(guid, playlist or RANKED_PLAYLISTS[mode], drivers, drivers[0])
+    wire = Wire(guid, RANKED_PLAYLISTS[mode], drivers, drivers[0])
     wire.loadout = list(loadout)
     _Simulation(wire, rng, mode, edge * attack_sign(drivers[0].team) / 2, states_per_second).play()
     return wire.sent

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -46,12 +47,13 @@ def test_a_match_in_progress_can_be_resumed_and_is_not_stored(home):
 
 
 @pytest.mark.parametrize("direction", [1, -1])
-def test_a_stale_checkpoint_becomes_void_at_its_score(home, direction):
+def test_a_stale_checkpoint_becomes_void_at_its_score(home, direction, monkeypatch):
     Journal(home).keep(record := just_now(ending=None))
     later = record.ended_at + direction * (RESUME_SECONDS + 1)
     assert Journal(home).resumable(later) is None
+    monkeypatch.setattr("rlprob.history.store.time", SimpleNamespace(time=lambda: later))
     with History(home) as history:
-        assert history.store_journal(later) == 1
+        assert history.store_journal() == 1
         stored = history.get("m")
     assert (stored.result.ending, stored.result.score) == ("void", (0, 1))
     assert stored.events[-1] == stored.result

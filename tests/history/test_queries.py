@@ -48,7 +48,8 @@ def test_filters(history, choice, ids):
 
 def test_pages_and_limits(history):
     assert [match.id for match in history.summaries(MatchFilter(), 2, 1)] == ["f", "e"]
-    assert [record.info.id for record in history.records(ME, "2v2", True, limit=2)] == ["c", "e"]
+    chosen = MatchFilter(account=ME, mode="2v2", ranked=True)
+    assert [record.info.id for record in history.records(chosen, limit=2)] == ["c", "e"]
 
 
 def test_matches_of_one_instant_keep_their_order_even_when_replaced(home):
@@ -81,7 +82,8 @@ def test_the_record_with_and_against_a_player(history):
     assert history.met(ME, ["Epic|p1|0"], EVENING) == {}
 
 
-def test_regular_teammates(history):
+def test_regular_teammates(history, monkeypatch):
     chosen = MatchFilter(account=ME, own_play=True)
-    assert history.teammates(chosen) == [Teammate("Epic|p1|0", "Player 1", 3, 2, 1.5)]
-    assert history.teammates(chosen, least=4) == []
+    assert history.teammates(chosen, 10) == [Teammate("Epic|p1|0", "Player 1", 3, 2, 1.5)]
+    monkeypatch.setattr("rlprob.history.queries.REGULAR_MATCHES", 4)
+    assert history.teammates(chosen, 10) == []

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,10 +13,19 @@ URL = "http://127.0.0.1:1"
 NOW = 1_800_000_000.0
 ADDRESS = Address("epic", "one")
 ENTRY = Entry(stand_in_stats("one", 1000, NOW), 7, ("history",))
+CLOCK = SimpleNamespace(time=lambda: NOW)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def stopped_clock():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rlprob.players.cache.time", CLOCK)
+        yield
 
 
 def opened(home, later=0, url=URL):
-    return ReplyCache(home, url, lambda: NOW + later)
+    CLOCK.time = lambda: NOW + later
+    return ReplyCache(home, url)
 
 
 def test_a_reply_is_kept_for_ten_minutes_across_restarts(home):
@@ -25,10 +36,9 @@ def test_a_reply_is_kept_for_ten_minutes_across_restarts(home):
 
 
 def test_a_reply_expires_while_running(home):
-    now = [NOW]
-    cache = ReplyCache(home, URL, lambda: now[0])
+    cache = opened(home)
     cache.put(ADDRESS, ENTRY)
-    now[0] += 601
+    CLOCK.time = lambda: NOW + 601
     assert cache.get(ADDRESS) is None
 
 

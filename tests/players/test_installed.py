@@ -1,4 +1,10 @@
+from types import SimpleNamespace
+
 from rlprob.players.installed import installed_browsers
+
+
+def pretend(monkeypatch, platform):
+    monkeypatch.setattr("rlprob.players.installed.sys", SimpleNamespace(platform=platform))
 
 
 def test_windows_prefers_edge_then_chrome_for_one_user(tmp_path, monkeypatch):
@@ -11,11 +17,13 @@ def test_windows_prefers_edge_then_chrome_for_one_user(tmp_path, monkeypatch):
     monkeypatch.setenv("LOCALAPPDATA", str(tmp_path / "local"))
     monkeypatch.delenv("PROGRAMFILES", raising=False)
     monkeypatch.delenv("PROGRAMW6432", raising=False)
-    assert installed_browsers("win32") == [str(edge), str(chrome)]
+    pretend(monkeypatch, "win32")
+    assert installed_browsers() == [str(edge), str(chrome)]
 
 
 def test_linux_searches_the_path(tmp_path, monkeypatch):
+    pretend(monkeypatch, "linux")
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert installed_browsers("linux") == []
+    assert installed_browsers() == []
     (tmp_path / "google-chrome").touch(mode=0o755)
-    assert installed_browsers("linux") == [str(tmp_path / "google-chrome")]
+    assert installed_browsers() == [str(tmp_path / "google-chrome")]

@@ -64,13 +64,12 @@ def main_browser_process():
 class App:
     def __init__(self, home, url, **timing):
         self.delivered, self.notices = [], []
-        self.lookups = Lookups(
-            home,
-            url,
-            lambda *call: self.delivered.append(call),
-            self.notices.append,
-            timing=Timing(**{"first_backoff": 0.02, "longest_backoff": 0.1} | timing),
-        )
+        quick = Timing(**{"first_backoff": 0.02, "longest_backoff": 0.1} | timing)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("rlprob.players.lookups.Timing", lambda: quick)
+            self.lookups = Lookups(
+                home, url, lambda *call: self.delivered.append(call), self.notices.append
+            )
 
     def look_up(self, match, players):
         self.lookups.request(match, players)

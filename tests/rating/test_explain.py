@@ -112,9 +112,10 @@ def test_leaving_and_idling_are_the_strongest_penalties_but_one_lapse_is_not_rui
     assert penalty(abandoned=True, idle=True, blunders=9) < imagine(won=True).change
 
 
-def test_the_projection_settles_where_elo_says_and_has_a_band():
+def test_the_projection_settles_where_elo_says_and_has_a_band(monkeypatch):
+    monkeypatch.setattr("rlprob.rating.projection._MATCHES_AHEAD", 200)
     changes = [imagine(1, won=True)]
-    projection = project(changes, matches=200, win_rate=0.76)
+    projection = project(changes, win_rate=0.76)
     first, last = projection.points[0], projection.points[-1]
     assert first.low == first.high == 1516
     assert last.rating == pytest.approx(1700, abs=20)

@@ -19,6 +19,12 @@ USER = "My Games/Rocket League/TAGame"
 DEFAULT = "TAGame/Config/DefaultStatsAPI.ini"
 
 
+def games_in(places):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Places, "here", lambda: places)
+        return find_games()
+
+
 def test_steam_is_found_in_a_second_library_with_its_proton_prefix(tmp_path):
     library = tmp_path / "Jeux vidéo"
     write(
@@ -32,7 +38,7 @@ def test_steam_is_found_in_a_second_library_with_its_proton_prefix(tmp_path):
     write(install / DEFAULT)
     user.mkdir(parents=True)
     places = Places(tmp_path / "docs", (tmp_path / "steam", tmp_path / "steam", library))
-    assert find_games(places) == [Game("Steam", install, user)]
+    assert games_in(places) == [Game("Steam", install, user)]
 
 
 def test_epic_is_found_among_other_and_broken_manifests(tmp_path):
@@ -42,7 +48,7 @@ def test_epic_is_found_among_other_and_broken_manifests(tmp_path):
     write(tmp_path / "m/c.item", json.dumps({"AppName": "Sugar", "InstallLocation": "a\0b"}))
     manifest = {"AppName": "Sugar", "InstallLocation": str(tmp_path / "rl")}
     write(tmp_path / "m/d.item", json.dumps(manifest).encode("utf-8-sig"))
-    games = find_games(Places(tmp_path / "docs", epic_manifests=tmp_path / "m"))
+    games = games_in(Places(tmp_path / "docs", epic_manifests=tmp_path / "m"))
     assert games == [Game("Epic", tmp_path / "rl", tmp_path / "docs" / USER)]
 
 
@@ -51,7 +57,7 @@ def test_heroic_is_found_through_its_wine_prefix(tmp_path, drive):
     config = {"Sugar": {"winePrefix": str(tmp_path / "prefix")}}
     write(tmp_path / "heroic/GamesConfig/Sugar.json", json.dumps(config))
     ini = write(tmp_path / "prefix" / drive / "users/me/Documents" / USER / "Config/TAStatsAPI.ini")
-    games = find_games(Places(tmp_path / "docs", heroic=(tmp_path / "heroic",)))
+    games = games_in(Places(tmp_path / "docs", heroic=(tmp_path / "heroic",)))
     assert [(game.launcher, game.ini) for game in games] == [("Heroic", ini)]
 
 
@@ -61,7 +67,7 @@ def test_documents_alone_are_enough_and_the_copy_played_last_comes_first(tmp_pat
     prefix = steam / "compatdata/252950/pfx/drive_c/users/steamuser/Documents"
     os.utime(write(prefix / USER / "Logs/Launch.log"), (1, 1))
     write(tmp_path / "docs" / USER / "Logs/Launch.log")
-    games = find_games(Places(tmp_path / "docs", (tmp_path / "steam",)))
+    games = games_in(Places(tmp_path / "docs", (tmp_path / "steam",)))
     assert [game.launcher for game in games] == ["", "Steam"]
 
 
