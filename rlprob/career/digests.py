@@ -15,5 +15,5 @@ def digest_cache() -> Derived[Digest]:
 def digests_of(
     history: History, match_ids: Sequence[str], progress: Progress | None = None
 ) -> dict[str, Digest]:
-    """By match id, for the matches that the local player played in."""
+    """The digests by match id, for the matches that the local player played in."""
     return digest_cache().of(history, match_ids, digest_of, progress)

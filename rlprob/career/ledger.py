@@ -17,7 +17,7 @@ from rlprob.review.digest import digest_version
 def rating_history(
     history: History, account: str, version: int | None = None, progress: Progress | None = None
 ) -> dict[Mode, ModeRating]:
-    """The modes with a rated match. Saved replays are hand-picked, so they are left out."""
+    """The rating in each mode with a rated match. Replays, being hand-picked, are left out."""
     chosen = formula(version)
     rows = history.summaries(MatchFilter(account=account, ranked=True, own_play=True))
     ids = [row.id for row in reversed(rows) if row.won is not None]

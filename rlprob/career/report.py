@@ -28,7 +28,7 @@ _ADVICE: dict[Third, Text] = {
 
 
 class AccuracyPoint(Struct, frozen=True, kw_only=True):
-    """`trend` is the mean of the last ten scored matches."""
+    """One match's accuracy. `trend` is the mean of the last ten scored matches."""
 
     match: str
     started_at: float
@@ -57,7 +57,7 @@ class Zone(Struct, frozen=True, kw_only=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """`over_time` is oldest first. `worst_zone` indexes `zones`: where the most is lost."""
+    """Many matches' reviews. `over_time` is oldest first; `worst_zone` indexes `zones`."""
 
     matches: int
     accuracy: float | None
@@ -143,7 +143,7 @@ def _zones(digests: Sequence[Digest]) -> tuple[Zone, ...]:
 
 
 def _work_on(zones: Sequence[Zone], matches: int) -> Text:
-    """Everyone loses most near the goals, so the advice goes by the excess over the usual."""
+    """The advice, by the excess over the usual loss: everyone loses most near the goals."""
     judged = [zone for zone in zones if zone.touches >= _LEAST_ZONE_TOUCHES]
     if not judged:
         return say("There are too few touches yet to say what to work on. Play a few more matches.")

@@ -32,7 +32,7 @@ def current_session(
     now: float,
     own_mmr: Mapping[Mode, float | None] | None = None,
 ) -> SessionSummary | None:
-    """`own_mmr` is each ranked mode's MMR now, where the game's log has given it."""
+    """Tonight's record. `own_mmr` is each ranked mode's MMR now, where the log has given it."""
     matches = _tonight(history, account, now, _ended_by_hand(home, now))
     counted = [match for match in matches if match.won is not None]
     if not counted:
@@ -50,7 +50,7 @@ def current_session(
 
 
 def end_session(home: Home, now: float) -> None:
-    """The next match to finish begins a new session."""
+    """End the session, so that the next match to finish begins a new one."""
     try:
         write_json(home.root / _FILE, _SessionEnd(now))
     except OSError as error:
@@ -73,7 +73,7 @@ def _ended_by_hand(home: Home, now: float) -> float:
 
 
 def _tonight(history: History, account: str, now: float, ended: float) -> list[MatchSummary]:
-    """Newest first."""
+    """The session's matches, newest first."""
     chosen = MatchFilter(account=account, own_play=True, until=now + IDLE_SECONDS)
     matches: list[MatchSummary] = []
     next_start = now

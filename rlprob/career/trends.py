@@ -24,12 +24,12 @@ class Estimate(Struct, frozen=True):
 
     @property
     def sign(self) -> int:
-        """Zero unless the whole range is on one side of zero."""
+        """1 or -1 if the whole range is on that side of zero, and else 0."""
         return (self.low > 0) - (self.high < 0)
 
 
 def win_rate(wins: int, matches: int) -> Estimate:
-    """With Wilson's interval, which holds for few matches and for a clean sweep."""
+    """The share won, with Wilson's interval, which holds for few matches and a clean sweep."""
     rate, pull = wins / matches, Z_90**2 / matches
     centre = (rate + pull / 2) / (1 + pull)
     margin = math.sqrt(pull * (rate * (1 - rate) + pull / 4)) / (1 + pull)
@@ -37,7 +37,7 @@ def win_rate(wins: int, matches: int) -> Estimate:
 
 
 class WinCount(Struct, frozen=True):
-    """`expected` is the sum of the chances at kickoff."""
+    """Wins in some matches. `expected` is the sum of the chances at kickoff."""
 
     matches: int
     wins: int
@@ -60,7 +60,7 @@ class MmrSeries(Struct, frozen=True):
 
 
 class Trends(Struct, frozen=True, kw_only=True):
-    """After each match, `surplus` is wins less expected wins, and `luck` its 90% limit."""
+    """Results over time. `surplus` is wins less expected wins so far, and `luck` its 90% limit."""
 
     overall: WinCount
     times: list[float]
@@ -75,7 +75,7 @@ class Trends(Struct, frozen=True, kw_only=True):
 def read_trends(
     history: History, account: str, mode: Mode | None = None, since: float | None = None
 ) -> Trends:
-    """Saved replays are hand-picked, so they are left out."""
+    """An account's trends. Saved replays are hand-picked, so they are left out."""
     played = history.summaries(MatchFilter(account=account, since=since, own_play=True))[::-1]
     placed = [
         (match, place)
@@ -121,7 +121,7 @@ def _hour(match: MatchSummary) -> float:
 
 
 def _places_in_a_row(played: Sequence[MatchSummary]) -> list[int]:
-    """Every match tires, whatever its mode or ending."""
+    """Each match's place since a break. Every match tires, whatever its mode or ending."""
     places, place, rested_at = [], 0, -math.inf
     for match in played:
         place = 1 if match.started_at >= rested_at else place + 1

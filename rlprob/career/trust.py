@@ -37,7 +37,7 @@ class Bin(Struct, frozen=True):
 
 
 class Comparison(Struct, frozen=True):
-    """`gain` is the baseline's Brier score less the forecast's; `None` with too few matches."""
+    """The forecast against a baseline. `gain` is Brier score saved; `None` with few matches."""
 
     baseline: Baseline
     brier: float
@@ -76,7 +76,7 @@ def read_trust(
     mode: Mode | None = None,
     progress: Progress | None = None,
 ) -> Trust:
-    """Over the latest matches played live: the forecasts of a saved replay were never shown."""
+    """Score the latest matches played live: a saved replay's forecasts were never shown."""
     rows = history.summaries(MatchFilter(account=account, mode=mode, own_play=True), MOST_MATCHES)
     counted = [row for row in rows if row.won is not None]
     cache = Derived("trust", 1, list[_Checkpoint])
@@ -113,7 +113,7 @@ def _mean(values: Sequence[float]) -> Estimate | None:
 
 
 def _bins(matches: Sequence[Judged]) -> list[Bin]:
-    """A match counts once in a bin, when it first gets there, so the outcomes are independent."""
+    """Calibration. A match counts once in a bin, on first reaching it, to stay independent."""
     members: dict[int, list[tuple[float, bool]]] = defaultdict(list)
     for match in matches:
         first = {min(int(each * BINS), BINS - 1): each for each in reversed(match.forecasts)}

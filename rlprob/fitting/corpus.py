@@ -162,7 +162,7 @@ def _happenings(match: _Match) -> Iterator[ev.Event]:
 
 
 def _ticks(match: _Match) -> Iterator[ev.Clock]:
-    """The corpus has only the clock at each event, so the ticks between are rebuilt."""
+    """Rebuild the clock's ticks, as the corpus has the clock only at each event."""
     starts = [n for n, e in enumerate(match.events) if e.type == "kickoff"]
     for start, following in zip(starts, [*starts[1:], None], strict=False):
         round_ = match.events[start:following]

@@ -26,7 +26,7 @@ class Rated(NamedTuple):
 
 
 class EstimateCheck(NamedTuple):
-    """On held-out sources. `baseline_error` is that of always guessing the mean."""
+    """The estimate's errors on held-out sources. `baseline_error` is that of guessing the mean."""
 
     players: int
     error: float
@@ -35,13 +35,13 @@ class EstimateCheck(NamedTuple):
 
 
 def fit_estimate(rows: Sequence[Rated]) -> EstimateModel:
-    """One for all modes: there are too few MMRs for more."""
+    """Fit one estimate for all modes: there are too few MMRs for more."""
     intercept, *weights = (round(float(weight), 1) for weight in _regress(rows))
     return EstimateModel(intercept=intercept, weights=tuple(weights), margin=round(_margin(rows)))
 
 
 def check_estimates(rows: Sequence[Rated]) -> dict[str, EstimateCheck]:
-    """Weights and margin are both fitted afresh without the source that they are tried on."""
+    """Try the estimate on each source, with weights and margin fitted afresh without it."""
     trials: dict[str, list[tuple[float, float, bool]]] = {"1v1": [], "2v2 and 3v3": []}
     for seen, unseen in _by_source(rows):
         margin = _margin(seen)
@@ -76,7 +76,7 @@ def _errors(seen: Sequence[Rated], unseen: Sequence[Rated]) -> Array:
 
 
 def _importance(rows: Sequence[Rated]) -> Array:
-    """A source counts for the square root of its size, as its players are much alike."""
+    """The rows' weights. A source counts for the root of its size, as its players are alike."""
     sizes = Counter(row.source for row in rows)
     importance: Array = np.array([sizes[row.source] ** -0.5 for row in rows])
     return importance / float(importance.sum())

@@ -19,7 +19,7 @@ DRAWS = 500
 
 
 class PooledModel:
-    """Compiled once, then fitted on any subset of its matches."""
+    """The model of tempo and refinement: compiled once, then fitted on any of its matches."""
 
     def __init__(self, logs: Sequence[GoalLog]) -> None:
         with pm.Model() as model:

@@ -59,7 +59,7 @@ def folds_of(examples: Sequence[Example]) -> list[int]:
 
 
 def training_rows(examples: Sequence[Example]) -> Rows:
-    """First as a replay gives a match, with no level; then as the socket does, with any known.
+    """Copies of each match: as a replay gives it, with no level; then as the socket does.
 
     Each copy has every touch, and its own share of the moments between.
     """

@@ -26,7 +26,7 @@ def every_seat(record: MatchRecord, review: Review) -> Iterator[RatedMatch]:
 
 
 def fit_formula(formula: Formula, matches: Sequence[RatedMatch]) -> Formula:
-    """A quarter of performances have high accuracy, and the modifiers average zero."""
+    """Set the bar so that a quarter have high accuracy, and the par so modifiers average zero."""
     by_mode = {mode: [match for match in matches if match.mode == mode] for mode in MODES}
     bars = {
         mode: round(quantiles(filter(None, (m.performance.accuracy for m in each)))[-1], 1)

@@ -28,7 +28,7 @@ _LEAST_MATCHES, _LEAST_SOURCES = 20, 3
 
 
 class Measures(NamedTuple):
-    """Shares are percentages. `accuracies` are the players' 5th, 50th and 95th percentiles."""
+    """How reviews came out, in percent. `accuracies` are the 5th, 50th and 95th percentiles."""
 
     complete_matches: int
     winner_more_accurate: float
@@ -44,7 +44,7 @@ class ReviewFit(NamedTuple):
 
 
 def fit_review(corpus: Sequence[CorpusMatch]) -> ReviewFit:
-    """The decay is Lichess's, or else the least that keeps the scores from bunching."""
+    """Fit the review. The decay is Lichess's, or the least that keeps scores from bunching."""
     played = [(match, timeline_of(match.record)) for match in corpus]
     rated = [
         Rated(match.source, match.info.mode, traits, mmr)

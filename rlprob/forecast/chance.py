@@ -50,7 +50,7 @@ class ChanceNet(Struct, frozen=True):
         return units
 
     def log_odds(self, rows: Floats) -> Floats:
-        """Of a goal against none, as (row, side, stretch); side 0 touched the ball last."""
+        """A goal's log-odds against none, as (row, side, stretch); side 0 touched last."""
         members = self.encode(rows) @ self.head.weights + self.head.biases
         mean: Floats = members.sum(axis=0) / len(members)
         return mean.reshape(-1, 2, STRETCHES)
@@ -77,7 +77,7 @@ def activate(units: Floats) -> Floats:
 
 
 def seconds_left(play: RunOfPlay, state: MatchState, t: float) -> float:
-    """To a tenth of a second. The clock shows the time left rounded up."""
+    """The time left, to a tenth of a second. The clock shows it rounded up."""
     if state.overtime or state.clock >= NO_CLOCK:
         return NO_CLOCK
     running = clamp(play.now(t) - play.ticked, 0.0, 1.0) if play.round.contacts else 0.0

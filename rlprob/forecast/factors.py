@@ -44,7 +44,7 @@ _SETTLED_GAMES = 10
 
 
 class Factors(Struct, frozen=True):
-    """`values` follow `COLUMNS`. The first is the gap in MMR, and `gap_variance` its noise."""
+    """A match's factors. `values` follow `COLUMNS`; `gap_variance` is the MMR gap's noise."""
 
     values: tuple[float, ...]
     gap_variance: float

@@ -22,7 +22,7 @@ _HIGHEST_MMR = 5000
 
 
 class PastMatch(Struct, frozen=True):
-    """`won` is `None` when the match does not count, and `mmr` is the player's own before it."""
+    """An earlier match. `won` is `None` if it does not count; `mmr` is the player's before it."""
 
     started_at: float
     mode: Mode
@@ -38,7 +38,7 @@ class Past(Struct, frozen=True):
 
 
 class PlayerFacts(Struct, frozen=True, kw_only=True):
-    """`None` is unknown. `form`, `trend` and `fatigue` are 0 for a usual player."""
+    """One player's figures, or `None`. `form`, `trend` and `fatigue` are 0 for a usual player."""
 
     mmr: float | None = None
     below_peak: float | None = None
@@ -167,7 +167,7 @@ def _trend(mmr: float | None, readings: Sequence[tuple[float, float]], now: floa
 
 
 def _site_matches_lately(profile: PlayerStats, now: float) -> int | None:
-    """A row's games were played some time after the row before it, so both must be recent."""
+    """Count recent games. A row's came after the row before it, so both must be recent."""
     if not profile.sessions:
         return None
     rows = [row for row in profile.sessions if not row.mixed]

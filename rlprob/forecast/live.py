@@ -26,9 +26,10 @@ _LATE_JOIN_DOUBT = 1.1
 
 
 class LiveForecaster:
-    """`prematch`, `sensitivity` and `model` may be replaced at any moment.
+    """Follows one match's events, and gives its forecast at any moment.
 
-    `forecast` changes nothing. A `model` of `None` means the shipped one.
+    `prematch`, `sensitivity` and `model` may be replaced at any moment. `forecast` changes nothing.
+    A `model` of `None` means the shipped one.
     """
 
     def __init__(
@@ -109,7 +110,7 @@ class LiveForecaster:
         )
 
     def _headcount(self, team: int) -> int:
-        """A private lobby can list someone who sits out, so a spare counts after a touch."""
+        """A side's players. A private lobby can list a spare, who counts after a touch."""
         info = self.state.info
         present = [p.seat for p in info.players if p.present and p.team == team]
         most = TEAM_SIZE[info.mode]
@@ -139,7 +140,7 @@ class LiveForecaster:
         return race.win(lead, seconds)
 
     def _chances(self, share: float, t: float) -> tuple[Chances, Chances]:
-        """From our side: as play stands, and as they usually are."""
+        """Our side's chances: as play stands, and as they usually are."""
         state, round_, net = self.state, self.play.round, self.model.chances
         left = chance.seconds_left(self.play, state, t)
         steady = chance.steady_odds(self.model.tempo.rate(state.info.mode, self.prematch.level))
@@ -162,7 +163,7 @@ def _by_colour(pair: Pair, team: int) -> Pair:
 
 
 def _reasons(start: float, steps: dict[str, float]) -> tuple[Reason, ...]:
-    """Each factor's points are what it adds to those before it."""
+    """The Why lines of the steps: each factor's points are what it adds to those before it."""
     before = (start, *steps.values())
     return tuple(
         Reason(factor, 100 * (after - earlier))
@@ -171,7 +172,7 @@ def _reasons(start: float, steps: dict[str, float]) -> tuple[Reason, ...]:
 
 
 def _interval(win: float, calm: float, calm_ends: list[float]) -> Pair:
-    """The chances move the interval's ends by as many log-odds as they move the forecast."""
+    """The calm interval, its ends moved by as many log-odds as the chances move the forecast."""
     factor = win * (1 - calm) / (calm * (1 - win))
     ends = [win, *(never_certain(times_odds(end, factor)) for end in calm_ends)]
     return min(ends), max(ends)

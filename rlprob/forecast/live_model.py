@@ -15,7 +15,7 @@ _DECIMALS = 4
 
 
 class LiveModel(Struct, frozen=True, kw_only=True):
-    """Only what its gates let through. With no parts it is the score-and-clock model."""
+    """The fitted parts that passed their gates. With none it is the score-and-clock model."""
 
     version: Literal[1] = 1
     chances: ChanceNet | None = None

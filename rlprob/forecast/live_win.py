@@ -20,7 +20,7 @@ class Race(NamedTuple):
         )
 
     def win_from_kickoff(self, lead: int, seconds: float) -> float:
-        """With the ball dead: at 0:00 only a level score gets another kickoff."""
+        """The chance with the ball dead: at 0:00 only a level score gets another kickoff."""
         return (self._replace(overtime=True) if seconds <= 0 else self).win(lead, seconds)
 
     def win_given(self, chances: Chances, usual: Chances, lead: int, clock: int) -> float:

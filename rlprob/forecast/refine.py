@@ -30,7 +30,7 @@ LULL_SECONDS = 10.0
 
 
 def match_stats(play: RunOfPlay) -> tuple[float, ...]:
-    """Blue's minus orange's, in usual spreads."""
+    """Blue's stats minus orange's, in usual spreads."""
 
     def of(team: TouchTotals) -> list[float]:
         totals = (team.goals, team.shots, team.saves, team.danger, team.territory, team.possession)

@@ -48,10 +48,11 @@ class Round:
 
 
 class RunOfPlay:
-    """Keeps its own time, which never runs backwards nor much slower than the game clock.
+    """Folds events into the round's contacts and the match's totals.
 
-    A stream that arrives in a rush therefore still looks like play. The latest contact joins
-    the totals only when the next begins, since more of its burst may yet replace it.
+    Its own time never runs backwards nor much slower than the game clock, so a stream that arrives
+    in a rush still looks like play. The latest contact joins the totals only when the next begins,
+    since more of its burst may yet replace it.
     """
 
     def __init__(self) -> None:

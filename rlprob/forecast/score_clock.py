@@ -99,7 +99,7 @@ def solve_share(
 
 
 def headcount_edge(ours: int, theirs: int) -> float:
-    """An empty side counts as half a player, since its player may yet rejoin."""
+    """The factor on our odds of a goal. An empty side counts as half a player, who may rejoin."""
     return math.pow(max(ours, 0.5) / max(theirs, 0.5), SHORT_HANDED_POWER)
 
 

@@ -35,7 +35,7 @@ _NOBODY = TouchTotals()
 
 
 def features(play: RunOfPlay, state: MatchState, level: float | None, t: float) -> list[float]:
-    """Needs a contact in this round. `level` is the lobby's mean MMR, if known."""
+    """The model's inputs. Needs a contact this round; `level` is the lobby's mean MMR."""
     hit, now = play.round.contacts[-1], play.now(t)
     return [
         *_situation(play, state, hit, now),
@@ -52,7 +52,7 @@ def features(play: RunOfPlay, state: MatchState, level: float | None, t: float) 
 
 
 def relative_level(mode: Mode, level: float | None) -> float:
-    """Zero for a typical or unknown lobby; one is 300 MMR above it."""
+    """A lobby's level: zero for a typical or unknown one, and one for 300 MMR above it."""
     return 0.0 if level is None else clamp((level - TYPICAL_MMR[mode]) / 300, -2.0, 2.0)
 
 
@@ -131,7 +131,7 @@ def _heading(start: Contact, end: Contact, sign: int) -> list[float]:
 
 
 def _aim(play: RunOfPlay, hit: Contact) -> list[float]:
-    """The game sends no direction, so ask how well a shot at each goal would fit the hit."""
+    """How well a shot at each goal would fit the hit, as the game sends no direction."""
     sign, contacts = attack_sign(hit.team), play.round.contacts
     x, y = abs(hit.x), hit.y * sign
     forward, outward, *_ = _heading(contacts[max(-2, -len(contacts))], hit, sign)

@@ -26,7 +26,7 @@ class Reason(Struct, frozen=True):
 
 
 class Prematch(Struct, frozen=True):
-    """From the local side. 50 plus the `why` points is 100 × `win`; `interval` is 90%."""
+    """The local side's chance at kickoff, with a 90% `interval`. `why` sums to 100 × `win` - 50."""
 
     win: float
     interval: Pair
@@ -38,7 +38,7 @@ class Prematch(Struct, frozen=True):
 
 
 class Forecast(Struct, frozen=True, kw_only=True):
-    """From the side of `team`, but for the score and the chances, which are (blue, orange)."""
+    """The odds at one moment, from the side of `team`. Score and chances are (blue, orange)."""
 
     t: float
     match: str

@@ -36,7 +36,7 @@ def retry_seconds(gone_for: float) -> float:
 
 
 class GameConnection:
-    """Reads on its own thread, and calls back from it: callbacks must not wait for anything.
+    """Reads the game on its own thread, and calls back from it: callbacks must never wait.
 
     `ports` is asked again now and then, because set-up can change them.
     """

@@ -22,7 +22,7 @@ _UNREADABLE = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
 class Envelope(msgspec.Struct, gc=False):
-    """`Data` is a string that holds JSON on the wire, and an object in the official docs."""
+    """One message as sent. `Data` is a string of JSON on the wire, and an object in the docs."""
 
     event: str = msgspec.field(name="Event")
     data: str | dict[str, Any] = msgspec.field(name="Data")
@@ -68,7 +68,7 @@ class Framer:
     def feed(
         self, chunk: bytes, unwanted: Callable[[bytes], bool] = lambda _: False
     ) -> Iterator[Envelope]:
-        """`unwanted` sees each message's bytes first, and can spare it the decoding."""
+        """The envelopes that `chunk` completes. `unwanted` can refuse a message by its bytes."""
         data, position = self._pending + chunk, 0
         self._pending = b""
         while position < len(data):
@@ -89,7 +89,7 @@ class Framer:
             yield from self._pick_through(piece, last=following < 0, closed=b"}" in chunk)
 
     def finish(self) -> None:
-        """The stream has ended: what is left was cut short."""
+        """End the stream, counting what is left as cut short."""
         self._skip(self._pending)
         self._pending, self._in_junk = b"", False
 

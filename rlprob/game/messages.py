@@ -154,7 +154,7 @@ PAYLOADS: dict[str, type[Payload]] = {
 
 
 class Message(Struct, gc=False):
-    """`t` is the arrival time in seconds; `event` is a key of `PAYLOADS`."""
+    """One decoded message. `t` is its arrival time in seconds; `event` is a key of `PAYLOADS`."""
 
     t: float
     event: str

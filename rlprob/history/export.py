@@ -43,7 +43,7 @@ def export_csv(
 def export_json(
     history: History, path: Path, chosen: MatchFilter = EVERYTHING, progress: Progress | None = None
 ) -> int:
-    """`{"version": 1, "matches": [...]}`: each a result line, with the whole match as `record`."""
+    """Write `{"version": 1, "matches": [...]}`: result lines, each with its whole `record`."""
     matches = ChosenMatches(history, chosen, progress, history.get)
     with new_file(history.home, path) as out:
         out.write(b'{"version": 1, "matches": [')

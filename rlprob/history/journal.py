@@ -33,7 +33,7 @@ class Journal:
         self._folder = home.journal
 
     def keep(self, record: MatchRecord) -> None:
-        """Once this returns, the record survives a kill or a power cut."""
+        """Write the record, so that it survives a kill or a power cut once this returns."""
         stem = _stem(record.info.id)
         unique = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}"
         path = self._folder / (f"{stem}.{unique}.done" if record.result else f"{stem}.part")

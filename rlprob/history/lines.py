@@ -5,7 +5,7 @@ from rlprob.match.events import Ended, MatchInfo
 
 
 def result_line(info: MatchInfo | MatchSummary, result: Ended | MatchSummary) -> dict[str, object]:
-    """A summary can stand for both arguments."""
+    """A match's result as JSON fields. A summary can stand for both arguments."""
     return {
         "type": "result",
         "match": info.id,

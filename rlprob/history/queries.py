@@ -48,7 +48,7 @@ class HistoryReader:
     def records(
         self, chosen: MatchFilter = EVERYTHING, limit: int | None = None
     ) -> Iterator[MatchRecord]:
-        """Oldest first, read one at a time. With a `limit`, the latest so many."""
+        """Whole matches, oldest first, read one at a time. With a `limit`, the latest."""
         for summary in reversed(self.summaries(chosen, limit)):
             if record := self.get(summary.id):
                 yield record
@@ -60,7 +60,7 @@ class HistoryReader:
     def summaries(
         self, chosen: MatchFilter = EVERYTHING, limit: int | None = None, offset: int = 0
     ) -> list[MatchSummary]:
-        """Newest first. Matches that began at the same instant keep the order they were stored."""
+        """The chosen matches, newest first. Those of one instant go by the order stored."""
         source, values = _source(chosen)
         return self._summaries(
             f"{source} ORDER BY started_at DESC, seq DESC LIMIT ? OFFSET ?",
@@ -73,7 +73,7 @@ class HistoryReader:
         return int(self._rows(query, values)[0][0])
 
     def accounts(self) -> list[Account]:
-        """Most recently played first, each under its latest name."""
+        """The player's accounts, the last played first, each under its latest name."""
         found = self._rows(
             "SELECT account, account_name, total, latest FROM matches JOIN"
             " (SELECT seq, count(*) AS total, max(started_at) AS latest FROM matches"
@@ -138,7 +138,7 @@ class HistoryReader:
         return met
 
     def revision(self, account: str, mode: Mode) -> str:
-        """Changes when a match that this mode trains on is stored or deleted; "" before any."""
+        """A token that changes with the matches that this mode trains on; "" before any."""
         query = "SELECT token FROM revisions WHERE account = ? AND mode = ?"
         found = self._rows(query, [account, mode])
         return str(found[0][0]) if found else ""
@@ -146,7 +146,7 @@ class HistoryReader:
     def cached_many(
         self, kind: str, version: int | str, match_ids: Iterable[str]
     ) -> dict[str, bytes]:
-        """By match id; a match with nothing cached at this version is left out."""
+        """Derived data by match id, leaving out matches with none at this version."""
         ids = list(match_ids)
         found: dict[str, bytes] = {}
         for start in range(0, len(ids), 500):
@@ -174,7 +174,7 @@ class HistoryReader:
 
 
 def _source(chosen: MatchFilter) -> tuple[str, list[object]]:
-    """Name the index: with no statistics, SQLite would sort a whole account to show one page."""
+    """The SQL that picks the matches. Unless told the index, SQLite sorts a whole account."""
     condition, values = rows.where(chosen)
     one_player = chosen.own_play and chosen.account is not None
     index = "matches_by_account" if one_player and not chosen.player else "matches_by_time"

@@ -9,7 +9,7 @@ _MOST_LISTED = 5
 
 
 def find_account(history: History, wanted: str | None) -> str:
-    """By id or name, in any case. With nothing wanted, the one that played last."""
+    """An account's id, by id or name in any case. With nothing wanted, the last to play."""
     if wanted is None:
         return history.latest_account()
     accounts = history.accounts()
@@ -24,7 +24,7 @@ def find_account(history: History, wanted: str | None) -> str:
 
 
 def find_match(history: History, wanted: str, account: str | None = None) -> MatchRecord:
-    """By id, by the start of one in any case, or `last`."""
+    """A stored match, by id, by the start of one in any case, or `last`."""
     chosen = MatchFilter(account=account)
     if wanted.casefold() == "last":
         ids = [row.id for row in history.summaries(chosen, 1)]

@@ -18,9 +18,10 @@ UPSET_CHANCE = 0.40  # won with this or less at kickoff
 
 
 class MatchSummary(Struct, frozen=True, gc=False, array_like=True):
-    """Chances are from the side of `team`; `lowest` and `highest` are of the calm forecast.
+    """A stored match in brief. Chances are from the side of `team`.
 
-    `spark` is a tiny curve: whole percentages, evenly spread over the game clock.
+    `lowest` and `highest` are of the calm forecast. `spark` is a tiny curve: whole percentages,
+    evenly spread over the game clock.
     """
 
     id: str
@@ -59,7 +60,7 @@ class MatchSummary(Struct, frozen=True, gc=False, array_like=True):
 
     @property
     def won(self) -> bool | None:
-        """As it counts for the player, or `None`. As in the game, leaving ranked is a loss."""
+        """The result as it counts for the player, or `None`. Leaving ranked is a loss."""
         if self.spectating or (self.winner is None and not (self.ranked and self.ending == "left")):
             return None
         return self.winner == self.team
@@ -75,7 +76,7 @@ class MatchSummary(Struct, frozen=True, gc=False, array_like=True):
 
 
 class MatchFilter(Struct, frozen=True, kw_only=True):
-    """`None` lets all through. Times are of the match's start: `since` <= it < `until`."""
+    """Chooses matches; `None` lets all through. `since` <= a match's start < `until`."""
 
     account: str | None = None
     mode: Mode | None = None

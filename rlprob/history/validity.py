@@ -11,7 +11,7 @@ _LARGEST = 1e12
 
 
 def check_record(record: MatchRecord) -> None:
-    """Raise `Damaged`. The comparisons are written so that NaN fails them."""
+    """Raise `Damaged` unless the match makes sense. NaN fails every comparison."""
     info, lobby, prematch = record.info, record.lobby, record.prematch
     _need(record.result is not None, "result")
     _need(bool(info.id), "id")

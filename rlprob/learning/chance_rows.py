@@ -25,7 +25,7 @@ HINT_COUNT = 16
 
 @dataclass(frozen=True)
 class Rows:
-    """Side 0 is the team that touched the ball last."""
+    """Moments to learn from, a row each. Side 0 is the team that touched the ball last."""
 
     features: Floats
     match: NDArray[np.int32]  # index of the example
@@ -59,7 +59,7 @@ class Rows:
         return by_side.astype(np.float32), reached.astype(np.float32)
 
     def playable(self) -> Floats:
-        """As (row, 1, stretch)."""
+        """The fraction of each stretch that is played, as (row, 1, stretch)."""
         values, index = np.unique(self.left, return_inverse=True)
         table = np.array([chance.playable(round(float(left), 1)) for left in values], np.float32)
         return table.reshape(-1, chance.STRETCHES)[index, None]
@@ -130,7 +130,7 @@ class _Future:
         return [wait, side, self._cut_off - t, *self._hints(position, t, team)]
 
     def _hints(self, position: int, t: float, team: int) -> list[float]:
-        """All from 0 to 1: shots and saves to come, and the ball's depth and owner later on."""
+        """Side lessons from 0 to 1: shots and saves to come, the ball's later depth and owner."""
         stats, sign = [0.0] * 6, attack_sign(team)
         marks, path = [0.15, 1.5, 3.0, 5.0, 8.0], []
         for event in self._events[position + 1 : position + 40]:

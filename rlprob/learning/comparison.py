@@ -18,7 +18,7 @@ def folds(matches: int) -> Iterator[tuple[int, int]]:
 
 
 def compare(x: Array, won: Array) -> tuple[VariantScore, ...]:
-    """Simplest first; empty while there is no match to test on. Rows are oldest first."""
+    """Score the variants, simplest first; none with nothing to test on. Rows are oldest first."""
     tested = len(won) - FIRST_TESTED
     if tested <= 0:
         return ()

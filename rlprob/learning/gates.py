@@ -27,7 +27,7 @@ class Evidence(Struct, frozen=True):
 
 
 def weigh(by_match: Sequence[tuple[float, int]]) -> Evidence:
-    """From each match's total log loss saved and its number of forecasts."""
+    """The evidence, from each match's total log loss saved and its number of forecasts."""
     scored = [(saved, count) for saved, count in by_match if count]
     forecasts = max(sum(count for _, count in scored), 1)
     gain = sum(saved for saved, _ in scored) / forecasts

@@ -31,7 +31,7 @@ def usual_values(x: Array) -> Array:
 
 
 def prior(x: Array) -> tuple[Array, Array]:
-    """The coefficients are `mean + spread @ z`, for independent standard normals z.
+    """The prior: the coefficients are `mean + spread @ z`, for independent standard normals z.
 
     Factors are standardised on the rows that knew them, and the bias is the player's edge at
     their usual values. Otherwise a factor that hardly varies, such as the hour for someone who
@@ -56,7 +56,7 @@ def posterior(x: Array, won: Array) -> tuple[Array, Array]:
 
 
 def fit(variant: Variant, x: Array, won: Array) -> PrematchModel:
-    """`x` has a row for each match and all of `COLUMNS`; `won` is 0 or 1."""
+    """Fit a variant. `x` has a row for each match and all of `COLUMNS`; `won` is 0 or 1."""
     x = x[:, : VARIANT_COLUMNS[variant]]
     return as_model(variant, *posterior(x, won), usual_values(x))
 

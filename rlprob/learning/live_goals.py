@@ -26,7 +26,7 @@ _PRIOR_GOALS = 100
 
 @dataclass
 class GoalLog:
-    """One match. Seconds are of the running clock, and "early" is just after a kickoff."""
+    """One match's goals. Seconds are of the running clock; "early" is just after a kickoff."""
 
     mode: ev.Mode
     level: float
@@ -41,7 +41,7 @@ class GoalLog:
 
 
 def goal_logs(examples: Sequence[Example]) -> list[GoalLog]:
-    """Of the matches whose results may be learned from."""
+    """A log for each match whose result may be learned from."""
     return [_goal_log(example) for example in examples if example.winner is not None]
 
 

@@ -30,7 +30,7 @@ class Trials:
     def add(
         self, examples: Sequence[Example], incumbent: LiveModel, candidates: Mapping[str, LiveModel]
     ) -> None:
-        """The candidates must not have been fitted on `examples`."""
+        """Score the candidates on `examples`, which they must not have been fitted on."""
         new_nets = {n: m for n, m in candidates.items() if m.chances is not incumbent.chances}
         for example in examples:
             (before, *after), ticks = _win_losses(example, [incumbent, *candidates.values()])
@@ -70,7 +70,7 @@ def _win_losses(example: Example, models: Sequence[LiveModel]) -> tuple[list[flo
 
 
 def _goal_loss(model: LiveModel, example: Example, rows: Rows) -> float:
-    """Summed over touches, sides and the two horizons."""
+    """The chances' log loss, summed over touches, sides and the two horizons."""
     if model.chances:
         chances = predict(model.chances, rows)
     else:
@@ -81,7 +81,7 @@ def _goal_loss(model: LiveModel, example: Example, rows: Rows) -> float:
 
 
 def log_losses(chances: Floats, rows: Rows, seconds: float) -> Floats:
-    """Of each row's two chances of a goal within `seconds`."""
+    """The log loss of each row's two chances of a goal within `seconds`."""
     of_what_happened = np.where(rows.scored(seconds), chances, 1 - chances)
     losses: Floats = -np.log(np.maximum(of_what_happened, 1e-4)).sum(axis=1)
     return losses

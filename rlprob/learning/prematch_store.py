@@ -34,7 +34,7 @@ Method = Literal["laplace", "exact"]
 
 
 class VariantScore(Struct, frozen=True):
-    """`log_loss` is for one tested match; `gain` is over MMR alone, summed over all of them."""
+    """A variant's test. `log_loss` is for one match; `gain` is over MMR alone, summed over all."""
 
     variant: Variant
     log_loss: float
@@ -52,7 +52,7 @@ class Trained(Struct, frozen=True, kw_only=True):
 
 
 class ModelReport(Struct, frozen=True, kw_only=True):
-    """`matches` are the decided ranked ones. `trained_on` also counts the `abandoned`."""
+    """A mode's model. `matches` are decided ranked ones; `trained_on` adds the `abandoned`."""
 
     mode: Mode
     matches: int

@@ -41,7 +41,7 @@ class Trainer:
         self._thread: threading.Thread | None = None
 
     def request(self, account: str, mode: Mode) -> None:
-        """Requests that wait together share one child, and repeats are dropped."""
+        """Ask for training. Requests that wait together share one child; repeats are dropped."""
         with self._changed:
             if self._closed:
                 return
@@ -139,7 +139,7 @@ class Trainer:
                 child.resume()
 
     def _suspend(self, child: Child) -> None:
-        """Not in the middle of a write, or the history would stay locked until the next goal."""
+        """Stop the child between writes, or the history would stay locked until the next goal."""
         child.suspend()
         for _ in range(_UNLOCK_TRIES):
             time.sleep(0.005)  # stopping is not instant

@@ -16,5 +16,5 @@ def overtime_began(events: Iterable[Event]) -> float | None:
 
 
 def clock_text(clock: int, overtime: bool = False) -> str:
-    """As the game shows it: `1:05`, or `+1:05` in overtime."""
+    """The clock as the game shows it: `1:05`, or `+1:05` in overtime."""
     return f"{'+' * overtime}{clock // 60}:{clock % 60:02}"

@@ -7,7 +7,7 @@ from rlprob.match.play_reader import PlayReader
 def judge(
     play: PlayReader, named_winner: int | None, otherwise: Ending
 ) -> tuple[int | None, Ending]:
-    """(winner, ending). `otherwise` is the ending if nothing shows a winner."""
+    """Decide (winner, ending). `otherwise` is the ending if nothing shows a winner."""
     state = play.state
     leader = None if state.lead == 0 else int(state.lead < 0)
     if named_winner is None:

@@ -25,7 +25,7 @@ def is_bot(player_id: str) -> bool:
 
 
 class Player(Struct, frozen=True):
-    """`seat` indexes `MatchInfo.players` and names the player all match; names can repeat."""
+    """Someone in a match. `seat` indexes `MatchInfo.players` and is unique; names can repeat."""
 
     seat: int
     name: str
@@ -94,7 +94,7 @@ class Board(_Event, frozen=True):
 
 
 class Clock(_Event, frozen=True):
-    """`seconds` counts down, and up in overtime."""
+    """A tick of the game's clock. `seconds` counts down, and up in overtime."""
 
     seconds: int
     overtime: bool
@@ -140,7 +140,7 @@ class Stat(_Event, frozen=True):
 
 
 class Goal(_Event, frozen=True):
-    """`team` gets the point, and `score` includes it."""
+    """A goal. `team` gets the point, and `score` includes it."""
 
     team: int
     score: Score
@@ -152,7 +152,7 @@ class GoalReplay(_Event, frozen=True):
 
 
 class Ended(_Event, frozen=True):
-    """`totals` are by seat."""
+    """A match's last event. `totals` are by seat."""
 
     score: Score
     winner: int | None

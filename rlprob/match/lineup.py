@@ -8,7 +8,7 @@ from rlprob.match.viewer import Viewer
 
 
 class LineupReader:
-    """`known` is the same match as we saw it before a rejoin or a restart."""
+    """Works out a match's `MatchInfo`. `known` is the one from before a rejoin or a restart."""
 
     def __init__(self, account: str, known: ev.MatchInfo | None) -> None:
         self.roster = Roster(known.players if known else ())
@@ -19,7 +19,7 @@ class LineupReader:
         self._side_size = ev.TEAM_SIZE[known.mode] if known else 0
 
     def read(self, state: UpdateState) -> bool:
-        """True if anything changed."""
+        """Take in a state; true if anything changed."""
         changed = self.roster.update(state.players)
         if changed:
             self._viewer.roster_changed()
@@ -36,7 +36,7 @@ class LineupReader:
         return "4v4" if isinstance(rules, Rules) and rules.mode is None and too_many else rules
 
     def settle(self) -> bool:
-        """Play has begun: from now on the mode grows only if both sides do. True if it grew."""
+        """Fix the mode as play begins: it now grows only if both sides do. True if it grew."""
         self.roster.locked = True
         size = self.roster.side_sizes()[0] if self._side_size else self._likely_size()
         grew, self._side_size = size > self._side_size, max(size, self._side_size)
@@ -59,6 +59,6 @@ class LineupReader:
         )
 
     def _likely_size(self) -> int:
-        """A late join's first states can put players on the wrong team."""
+        """Guess the size of a side. A late join's first states can put players on either."""
         smaller, larger = self.roster.side_sizes()
         return (smaller + larger + 1) // 2 if self.late else larger

@@ -41,7 +41,7 @@ class SessionRow(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class PlayerStats(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """`playlists` is keyed by the site's playlist id. The totals are for life, in all modes."""
+    """One look-up. `playlists` goes by the site's ids; the totals are for life, in all modes."""
 
     status: LookupStatus
     fetched_at: float

@@ -78,13 +78,13 @@ class Match:
         return self._take_events()
 
     def end(self, t: float, otherwise: ev.Ending) -> list[ev.Observation]:
-        """The match is over for us, with no `MatchEnded`."""
+        """End the match for us, with no `MatchEnded`."""
         if self._play and not self.over:
             self._end(self._play, t, otherwise)
         return self._take_events()
 
     def adopt(self, t: float, guid: str) -> None:
-        """The id can be empty at first."""
+        """Give the match its id, which can be empty at first."""
         self.guid = guid
         if self._play:
             self._announce(self._play, t)
@@ -164,7 +164,7 @@ class Match:
     def _observe_ending(
         self, play: PlayReader, t: float, game: wire.GameRow, score: ev.Score
     ) -> None:
-        """Only the last goal and the winner still count; `MatchEnded` can be lost in a drop."""
+        """Take the last goal and the winner from a state: `MatchEnded` can be lost."""
         if game.overtime and not play.state.overtime:
             play.emit(ev.Clock(t, game.time_seconds, overtime=True))
         if sum(score) > sum(play.state.score):

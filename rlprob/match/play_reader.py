@@ -87,7 +87,7 @@ class PlayReader:
         self._ball_team = game.ball.team_num
 
     def _notice_countdown(self, t: float, game: GameRow) -> None:
-        """A ball that is untouched again shows a countdown whose event was lost in a drop."""
+        """Recover a countdown lost in a drop, which shows as a ball untouched again."""
         reset = game.ball.team_num == NO_TEAM != self._ball_team
         if reset and not game.replay and self.state.phase != "countdown":
             self.repeating_start = False
@@ -102,7 +102,7 @@ class PlayReader:
             self._set_clock(t, seconds, overtime, may_resume=True)
 
     def believe_zero(self, t: float, *, at_once: bool = True) -> None:
-        """A sudden 0 was real if a state showed it too, and the match then went on."""
+        """Accept a sudden 0:00 if a state showed it too, and the match then went on."""
         if self._sudden_zero_at is None or not self._zero_in_state or not self.played:
             return
         if at_once or t - self._sudden_zero_at > _CLOSING_ZERO_SECONDS:
@@ -144,7 +144,7 @@ class PlayReader:
             self.emit(ev.Resumed(t))
 
     def notice_play(self, t: float) -> None:
-        """Something happened on the pitch: play is on, unless a goal has stopped it."""
+        """Resume play, as something happened on the pitch, unless a goal has stopped it."""
         phase = self.state.phase
         kickoff_was_lost = (
             phase in ("prematch", "countdown") and t - self._countdown_at > _COUNTDOWN_SECONDS
@@ -153,7 +153,7 @@ class PlayReader:
             self.emit(ev.Resumed(t))
 
     def accepts_touch(self, t: float) -> bool:
-        """The game sends hits in replays too, with nothing to mark them."""
+        """Whether a hit is in play: the game sends them in replays too, unmarked."""
         self.notice_play(t)
         if self.state.phase != "live":
             return False

@@ -25,7 +25,7 @@ NO_NUMBER: dict[str, Text] = {
 
 
 class Rules(msgspec.Struct, frozen=True):
-    """With no `mode`, the roster gives it."""
+    """What kind of standard match a playlist is. With no `mode`, the roster gives it."""
 
     kind: Literal["ranked", "casual", "tournament", "private", "unknown"]
     mode: Mode | None = None

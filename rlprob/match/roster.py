@@ -15,7 +15,7 @@ _Key = tuple[str, str, int]
 
 
 def _keys(identities: Iterable[tuple[str, str]]) -> list[_Key]:
-    """People are known by id. Bots share one id, so they are known by name."""
+    """A lasting key for each player: people go by id; bots, who share one, by name."""
     seen: Counter[tuple[str, str]] = Counter()
     keys = []
     for player_id, name in identities:
@@ -30,7 +30,7 @@ def _signature(rows: list[PlayerRow]) -> list[tuple[str, str, int, int]]:
 
 
 class Roster:
-    """Until it is `locked`, whoever leaves is forgotten and seats may be dealt again."""
+    """Gives players their seats. Until `locked`, leavers are forgotten and seats dealt again."""
 
     def __init__(self, players: tuple[Player, ...] = ()) -> None:
         self.players = players
@@ -79,7 +79,7 @@ class Roster:
         return [(seat, row) for seat, row in pairs if seat is not None]
 
     def find(self, ref: Ref) -> Player | None:
-        """A reference has no id, so take the player who agrees with most of it."""
+        """The player who agrees with most of a reference, which has no id."""
         best, best_agreement = None, 2
         for seat, row in self.seated():
             agreement = (

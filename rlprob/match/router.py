@@ -16,7 +16,7 @@ _REMEMBERED_MATCHES = 200
 
 
 def _is_part_of(match: MatchState | None, unnamed: wire.UpdateState) -> bool:
-    """Free play has the local player too, but alone."""
+    """Whether a state with no id shows `match`. Free play has the local player too, but alone."""
     if match is None or is_unplayed(unnamed.game) or len(unnamed.players) < 2:
         return False
     same_playlist = unnamed.game.playlist_id in (0, match.info.playlist)
@@ -51,7 +51,7 @@ class MatchRouter:
 
     @property
     def no_number(self) -> str | None:
-        """A key of `playlists.NO_NUMBER`."""
+        """Why the match gets no number, as a key of `playlists.NO_NUMBER`."""
         if self._saved_replay is not None:
             return "saved_replay"
         return self._match.no_number if self._match else None
@@ -76,7 +76,7 @@ class MatchRouter:
         return events
 
     def cut_off(self, t: float) -> list[ev.Observation]:
-        """Nothing more will come: the recording has ended or the game has gone."""
+        """End the match, as the recording has ended or the game has gone."""
         self._saved_replay = None
         return self._close(t, "void")
 
@@ -149,7 +149,7 @@ class MatchRouter:
         return state.game.replay or (self._saved_replay == state.match_guid != "")
 
     def _continues_unnamed(self, match: Match, state: wire.UpdateState) -> bool:
-        """With no id to go by, a full clock after play has begun is another match."""
+        """Whether `state` is of `match`, which has no id. A full clock after play is not."""
         ours, guid = match.state, state.match_guid
         if ours is None:
             return not guid

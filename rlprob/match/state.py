@@ -11,7 +11,7 @@ Phase = Literal["prematch", "countdown", "live", "goal", "replay", "paused", "en
 
 @dataclass(slots=True)
 class MatchState:
-    """The first countdown counts as `prematch`."""
+    """A match's roster, score, clock and phase. The first countdown counts as `prematch`."""
 
     info: ev.MatchInfo
     score: ev.Score = (0, 0)

@@ -32,7 +32,7 @@ class Viewer:
         self._votes = Counter({self._guess: min(self._votes[self._guess], _VOTES_KEPT)})
 
     def vote(self, state: UpdateState, roster: Roster) -> bool:
-        """True if the verdict changed."""
+        """Count a state's vote; true if the verdict changed."""
         if state.game.replay or self._votes[self._guess] >= _VOTES_ENOUGH:
             return False
         guess = self._read(state, roster)
@@ -65,7 +65,7 @@ class Viewer:
         return _Guess(people[0].id) if len(people) == 1 else _Guess(team=team)
 
     def verdict(self, players: tuple[Player, ...], account: str) -> tuple[int | None, int, bool]:
-        """(seat, team, spectating). `account` is the log's word, which beats the votes."""
+        """The viewer's (seat, team, spectating). The log's `account` beats the votes."""
         for player_id in (account or None, self._guess.player_id):
             for player in players:
                 if player.id == player_id:

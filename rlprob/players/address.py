@@ -24,7 +24,7 @@ _HOST = re.compile(r"[\w.:-]+", re.ASCII)
 
 
 class Address(NamedTuple):
-    """`epic_id` is the account that a profile found by its Epic name must belong to."""
+    """A profile on the site. One found by its Epic name must belong to the account `epic_id`."""
 
     slug: str
     id: str
@@ -36,13 +36,13 @@ class Address(NamedTuple):
 
 
 def is_guest(player: Player) -> bool:
-    """A split-screen guest carries the id of the account that hosts them."""
+    """Whether this is a split-screen guest, who carries the id of the hosting account."""
     fields = player.id.split("|")
     return len(fields) == 3 and fields[2] != "0"
 
 
 def address_of(player: Player) -> Address | None:
-    """`None` for bots, guests, unknown platforms and names that no URL can carry."""
+    """A player's profile; `None` for bots, guests, unknown platforms and unusable names."""
     fields = player.id.split("|")
     if len(fields) != 3 or is_guest(player):
         return None

@@ -44,7 +44,7 @@ BrowserReport = Started | Fetched | Stopped
 
 
 class Browser:
-    """Reports arrive on a thread of its own, and the last one is always `Stopped`."""
+    """Runs the browser's child process. Reports come on its own thread, `Stopped` always last."""
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class Browser:
         self._child.wait()
 
     def _note_family(self) -> None:
-        """Once the child has died, its descendants can no longer be found through it."""
+        """Remember the child's descendants, which cannot be found through it once it dies."""
         if self._child.poll() is None:
             with contextlib.suppress(psutil.Error):
                 descendants = psutil.Process(self._child.pid).children(recursive=True)

@@ -117,7 +117,7 @@ def _report(report: BrowserReport) -> None:
 
 
 def _lower_priority() -> None:
-    """Children inherit it, but on Windows the browser raises its own."""
+    """Lower the whole family's priority: on Windows the browser raises the one it inherits."""
     me = psutil.Process()
     for process in (me, *me.children(recursive=True)):
         with contextlib.suppress(psutil.Error):

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Entry(Struct, frozen=True):
-    """`missing` are the parts still to be asked for."""
+    """One player's look-up so far. `missing` are the parts still to be asked for."""
 
     stats: PlayerStats
     site_id: int | None = None
@@ -37,7 +37,7 @@ class _Stored(Struct):
 
 
 class ReplyCache:
-    """Only ever a convenience: a file that cannot be read or written leaves it in memory."""
+    """Keeps replies and refusals in a file, or in memory if that cannot be read or written."""
 
     def __init__(self, home: Home, base_url: str) -> None:
         self._path = home.cache / "lookups.json"

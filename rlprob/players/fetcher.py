@@ -29,9 +29,9 @@ log = logging.getLogger(__name__)
 
 
 class Fetcher(Generic[_Job]):
-    """Used from one thread, onto which `post` must move the browser's reports.
+    """Sends jobs through the browser, and answers each once, whatever becomes of the browser.
 
-    Every job is answered once, through `on_reply`, whatever becomes of the browser.
+    Used from one thread, onto which `post` must move the browser's reports.
     """
 
     def __init__(
@@ -58,7 +58,7 @@ class Fetcher(Generic[_Job]):
 
     @property
     def room(self) -> int:
-        """Nothing is handed to a browser that is starting, so a refusal finds no queue in it."""
+        """How many jobs fit. None while the browser starts, so a refusal finds no queue."""
         return TABS - len(self._in_flight) if self._started else 0
 
     @property

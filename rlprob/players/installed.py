@@ -22,7 +22,7 @@ _COMMANDS = (
 
 
 def installed_browsers() -> list[str]:
-    """Their programs, in the order in which to try them."""
+    """The browsers' programs, in the order in which to try them."""
     if sys.platform == "win32":
         # Not PATH: on Windows that search begins in the current folder.
         roots = [os.environ[name] for name in _WINDOWS_ROOTS if os.environ.get(name)]

@@ -19,10 +19,10 @@ log = logging.getLogger(__name__)
 
 
 class Lookups:
-    """Thread-safe. Only `wait` and `close` block; the callbacks come from a thread of its own.
+    """Looks players up, and calls back, on its own thread. Only `wait` and `close` block.
 
-    `on_stats(match_id, seat, stats)` fires when a profile arrives or is given up, and again as
-    sessions and MMR history enrich it. `on_notice` says what is failing, and `None` once it is not.
+    Thread-safe. `on_stats(match_id, seat, stats)` fires when a profile arrives or is given up, and
+    again as sessions and MMR history enrich it. `on_notice` says what is failing, then `None`.
     """
 
     def __init__(
@@ -42,12 +42,12 @@ class Lookups:
         self._thread.start()
 
     def request(self, match_id: str, players: Sequence[Player]) -> None:
-        """Asks only for seats that are new. A new match drops what the last one still lacked."""
+        """Look up the seats that are new. A new match drops what the last one still lacked."""
         roster = tuple(players)
         self._post(lambda: self._schedule.request(match_id, roster))
 
     def retry(self) -> None:
-        """The player's own wish to try again, which alone lifts a block."""
+        """Try again at the player's own wish, which alone lifts a block."""
         self._post(self._schedule.retry)
 
     def wait(self, timeout: float | None) -> bool:
@@ -56,7 +56,7 @@ class Lookups:
             return self._settled.wait_for(lambda: self._closed or not self._busy, timeout)
 
     def close(self) -> None:
-        """Returns once the browser has gone."""
+        """Stop, and return once the browser has gone."""
         with self._settled:
             self._closed = True
             self._settled.notify_all()

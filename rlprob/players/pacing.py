@@ -17,7 +17,7 @@ SITE_FAULT = say("tracker.gg is not answering. Look-ups will be tried again.")
 
 @dataclass(frozen=True)
 class Timing:
-    """In seconds."""
+    """The look-ups' deadlines and waits, in seconds."""
 
     request: float = 10.0
     stuck: float = 10.0  # past a request's deadline, before the browser itself is given up
@@ -30,7 +30,7 @@ class Timing:
 
 
 class Pacing:
-    """Times are on the monotonic clock.
+    """Says when each part may next be asked for, on the monotonic clock.
 
     Each part backs off by itself, so that failing sessions never cost the next lobby its MMR.
     """
@@ -61,7 +61,7 @@ class Pacing:
         self.paused_until = max(self.paused_until, until)
 
     def forgive(self) -> None:
-        """The player asked to try again. A pause that the site asked for still holds."""
+        """Lift the block and the back-offs. A pause that the site asked for still holds."""
         self.blocked = False
         self._faults.clear()
         self._backoff_until.clear()

@@ -8,5 +8,5 @@ from rlprob.shipped import shipped_json
 
 @cache
 def tier_names() -> tuple[str, ...]:
-    """Indexed by tier: 0 is unranked and 22 the highest."""
+    """The ranks' names by tier: 0 is unranked and 22 the highest."""
     return tuple(shipped_json("data", "ranks.json", dict[str, Any])["tiers"])

@@ -22,7 +22,7 @@ Meaning = Literal["data", "not_found", "private", "blocked", "rate_limited", "fa
 
 
 class Reply(Struct, frozen=True):
-    """`status` is 0 when nothing whole came back. Header names are in lower case."""
+    """An HTTP reply. `status` is 0 if nothing whole came back; header names are in lower case."""
 
     status: int = 0
     headers: dict[str, str] = {}
@@ -71,7 +71,7 @@ def _error_codes(errors: object) -> set[str]:
 
 
 def decode_json(body: bytes) -> object:
-    """Raises `ValueError` for anything that is not JSON within the limits."""
+    """A body's JSON. Raises `ValueError` for anything that is not JSON within the limits."""
     if len(body) > MAX_REPLY_BYTES or nesting(body) > MAX_NESTING:
         raise ValueError("too large or too deeply nested")
     try:

@@ -51,7 +51,7 @@ class _Wanted:
 
 
 class Schedule:
-    """Runs on one thread, which calls `advance` after everything else."""
+    """Drives the lobby's look-ups from one thread, which calls `advance` after all else."""
 
     def __init__(
         self,
@@ -141,7 +141,7 @@ class Schedule:
         return [job for job in jobs if job not in sent]
 
     def _send(self, now: float) -> None:
-        """Profiles first: the rest waits until each has had its first try."""
+        """Send the jobs that are due. The rest wait until each profile has had its first try."""
         untried = any(
             "profile" in each.parts and not each.failures["profile"]
             for each in self._lobby.values()

@@ -9,7 +9,7 @@ from rlprob.rating.types import Change, ModeRating, OpponentSource, RatedMatch
 
 
 def rate_career(matches: Sequence[RatedMatch], formula: Formula) -> ModeRating:
-    """One mode's matches, oldest first, and at least one."""
+    """The rating after one mode's matches, which are oldest first and at least one."""
     # One failed look-up in the first match must not start a strong player at the anchor.
     start = next((match.own_mmr for match in matches if match.own_mmr is not None), None)
     rating = elo.ANCHOR if start is None else start
@@ -52,7 +52,7 @@ def rate_match(before: float, match: RatedMatch, formula: Formula) -> Change:
 
 
 def _opponent(match: RatedMatch) -> tuple[float, OpponentSource]:
-    """Never the player's own rating: nothing would then pull it towards their level."""
+    """The opponents' rating. Never the player's own: nothing would pull that to their level."""
     known = [mmr for mmr in match.opponents if mmr is not None]
     if not known:
         return (elo.ANCHOR, "anchor") if match.own_mmr is None else (match.own_mmr, "own_mmr")

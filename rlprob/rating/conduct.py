@@ -19,7 +19,7 @@ def went_idle(record: MatchRecord, seat: int) -> bool:
 
 
 def _ignored_the_ball(record: MatchRecord, seat: int, gave_up_at: float | None) -> bool:
-    """A jammed throttle keeps a car moving. Only the clock ticks that were seen count."""
+    """Whether many seen ticks passed with no touch: a jammed throttle keeps a car moving."""
     seconds = other_touches = 0
     for event in record.events:
         if gave_up_at is not None and event.t >= gave_up_at:
@@ -36,7 +36,7 @@ def _ignored_the_ball(record: MatchRecord, seat: int, gave_up_at: float | None) 
 
 
 def _stood_still(record: MatchRecord, seat: int, gave_up_at: float | None) -> bool:
-    """The car was seen to stand still, with no touch. Stoppages and gaps add nothing."""
+    """Whether the car was seen to stand still, with no touch. Stoppages and gaps add nothing."""
     touches = [e.t for e in record.events if isinstance(e, ev.Touch) and e.seat == seat]
     still, last = 0.0, None
     for sample in record.samples:
@@ -58,7 +58,7 @@ def _stood_still(record: MatchRecord, seat: int, gave_up_at: float | None) -> bo
 
 
 def abandoned(record: MatchRecord, seat: int) -> bool:
-    """A rejoin replaces the `left` ending, and leaving a duel is how one forfeits it."""
+    """Whether they left a full side for good. Leaving a duel is how one forfeits it."""
     left = record.result is not None and record.result.ending == "left"
     return left and record.info.mode != "1v1" and _teammate_left_at(record, seat) is None
 

@@ -23,7 +23,7 @@ _OPPONENT_LINES: dict[OpponentSource, Text] = {
 
 
 class Line(Struct, frozen=True):
-    """A `part` belongs to the modifier; a `total` sums what is above it."""
+    """One step of the sum. A `part` belongs to the modifier; a `total` sums what is above it."""
 
     text: Text
     value: Text
@@ -101,7 +101,7 @@ def explain(change: Change) -> Explanation:
 
 
 def _adds_up(change: Change) -> bool:
-    """Worked again from the inputs, not from the stored subtotals."""
+    """Check the sum from its inputs, not from the stored subtotals."""
     expected = elo.expected_score(change.before, change.opponent)
     total = change.k * (change.result - expected) + sum(part.points for part in change.parts)
     return math.isclose(change.before + total, change.after, abs_tol=1e-6)

@@ -23,7 +23,7 @@ VERSION_NAMES: dict[int, Text] = {1: say("Classic Elo"), 2: say("Elo with perfor
 
 
 class Formula(Struct, frozen=True, kw_only=True):
-    """Points are at `REFERENCE_K`, and scale with K so that the result always weighs the same."""
+    """One version's bonuses. Points are at `REFERENCE_K`, and scale with K, as the result does."""
 
     version: int
     cap: float = 0.0
@@ -62,7 +62,7 @@ class Formula(Struct, frozen=True, kw_only=True):
 
 @cache
 def formulas() -> tuple[Formula, ...]:
-    """Oldest first."""
+    """Every version, oldest first."""
     return shipped_json("models", "rating.json", tuple[Formula, ...])
 
 

@@ -15,7 +15,7 @@ LATE_SECONDS = 30
 
 
 def rated_match(record: MatchRecord, digest: Digest | None) -> RatedMatch | None:
-    """`None` for a match with no result. Leaving is a loss, as it is in the game."""
+    """What a match is rated on; `None` with no result. Leaving is a loss, as in the game."""
     info, result, seat = record.info, record.result, record.info.local_seat
     if result is None or seat is None or digest is None:
         return None

@@ -35,7 +35,7 @@ class Projection(Struct, frozen=True):
 
 
 def project(changes: Sequence[Change], win_rate: float | None = None) -> Projection:
-    """From the last of `changes`, against the opponents and with the modifiers seen lately.
+    """Simulate on from the last of `changes`, with the opponents and modifiers seen lately.
 
     Unless `win_rate` (0-1) is given, each career draws its own from what the results allow.
     """

@@ -72,7 +72,7 @@ class Part(Struct, frozen=True):
 
 
 class Change(Struct, frozen=True, kw_only=True):
-    """change = k × (result - expected) + modifier, and the modifier is the sum of `parts`."""
+    """One match's move: k × (result - expected) + modifier, which is the sum of `parts`."""
 
     match: str
     started_at: float
@@ -93,7 +93,7 @@ class Change(Struct, frozen=True, kw_only=True):
 
 
 class ModeRating(Struct, frozen=True, kw_only=True):
-    """`changes` are oldest first, and never empty."""
+    """One mode's rating. `changes` are oldest first, and never empty."""
 
     rating: float
     version: int

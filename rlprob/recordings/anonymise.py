@@ -17,7 +17,7 @@ _LEAST_ID_NUMBER = 10**12
 
 
 def anonymise(lines: Iterable[bytes]) -> Iterator[bytes]:
-    """JSON Lines in and out. What cannot be read could hold anything, so only its place stays."""
+    """Anonymise JSON Lines. What cannot be read could hold anything, so only its place stays."""
     aliases = _Aliases()
     t = 0.0
     for line in lines:

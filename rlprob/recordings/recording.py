@@ -53,7 +53,7 @@ class Recording:
 
     @property
     def fingerprint(self) -> str:
-        """The same each time this recording is read: it names matches that have no id."""
+        """A name for matches that have no id, the same each time this recording is read."""
         size = self.path.stat().st_size
         return hashlib.sha256(b"%d" % size + self._head).hexdigest()[:16].upper()
 
@@ -117,7 +117,7 @@ def _head_of(path: Path) -> bytes:
 
 
 def _estimated_gap(message: Message) -> float:
-    """Raw bytes have no times, so the game's own rhythm stands in for them."""
+    """The seconds since the last message, by the game's rhythm: raw bytes have no times."""
     if isinstance(message.data, ClockUpdated):
         return 0.9
     return 4.0 if message.event == "RoundStarted" else 0.001

@@ -11,7 +11,7 @@ _GATHERING_SECONDS = 0.5  # the first frames introduce the players one by one
 
 
 def replay_messages(replay: rt.Replay) -> list[wire.Message]:
-    """They name no local player: the router is told the account."""
+    """The replay's messages. They name no local player: the router is told the account."""
     game = _Game(replay)
     for step in replay.steps:
         game.play(step)
@@ -79,7 +79,7 @@ class _Game:
                 self._state()
 
     def end(self) -> None:
-        """With no winner nothing is sent, and the match counts as cut off."""
+        """Send the ending. With no winner there is none, and the match counts as cut off."""
         self._state()
         if (winner := self._winner()) is not None:
             self._send("MatchEnded", wire.MatchEnded(winner, match_guid=self.guid))

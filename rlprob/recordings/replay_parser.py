@@ -70,7 +70,7 @@ def _boil_down(parsed: Raw) -> rt.Replay:
 
 
 def _roster(people: list[Person]) -> tuple[tuple[rt.ReplayPlayer, ...], dict[Person, int]]:
-    """Whoever leaves and comes back is a new actor but the same player."""
+    """The players, and each actor's index among them: one who comes back is a new actor."""
     players: dict[rt.ReplayPlayer, int] = {}
     index = {}
     for person in people:
@@ -120,7 +120,7 @@ def _goals(
 def _recorder(
     header: Raw, players: tuple[rt.ReplayPlayer, ...], index: dict[Person, int]
 ) -> int | None:
-    """Recent replays often leave the name out, so other clues follow; each must point at one."""
+    """Who saved the replay: by name, which recent ones leave out, or a clue that points at one."""
     side = [n for n, p in enumerate(players) if p.team == header.get("PrimaryPlayerTeam", 0)]
     title = header.get("ReplayName", "")
     if name := header.get("PlayerName"):
@@ -136,7 +136,7 @@ def _recorder(
 
 
 def _started_at(header: Raw, length: float) -> float | None:
-    """`Date` is when the file was saved, on the recorder's clock."""
+    """When the match began. `Date` is when the file was saved, on the recorder's clock."""
     with contextlib.suppress(ValueError, OverflowError, OSError):
         if (epoch := float(header.get("MatchStartEpoch", 0))) > 0:
             return epoch

@@ -27,7 +27,7 @@ _LONGEST_STEP = 0.25
 def find_hits(
     ball: Array, cars: Sequence[tuple[int, int, Array]], turnovers: Sequence[tuple[float, int]]
 ) -> Iterator[Hit]:
-    """`cars` are (player, team, track); `turnovers` are (time, team that took the ball)."""
+    """The ball's hits. `cars` are (player, team, track); `turnovers` are (time, new team)."""
     cars = [car for car in cars if len(car[2]) > 1]
     if len(ball) < 2 or not cars:
         return

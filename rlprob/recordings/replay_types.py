@@ -15,7 +15,7 @@ Column = Literal["score", "goals", "shots", "assists", "saves", "demos"]
 
 
 class ReplayPlayer(Struct, frozen=True):
-    """`id` is as the Stats API would give it."""
+    """A player in a replay. `id` is as the Stats API would give it."""
 
     name: str
     id: str
@@ -32,7 +32,7 @@ class Presence(_Step, frozen=True):
 
 
 class Stage(_Step, frozen=True):
-    """The game's own name for it: `Countdown`, `Active`, `PostGoalScored` and others."""
+    """A new stage, by the game's name: `Countdown`, `Active`, `PostGoalScored` and others."""
 
     name: str
 
@@ -73,7 +73,7 @@ Step = Presence | Stage | Tick | Total | Demolition | Hit | Scored
 
 
 class Replay(Struct, frozen=True, kw_only=True, tag=True):
-    """`other_mode` is a key of `playlists.NO_NUMBER`, when ball or pitch are not the standard."""
+    """A parsed replay. `other_mode` is a key of `playlists.NO_NUMBER`, if it is not standard."""
 
     id: str
     started_at: float | None

@@ -32,7 +32,7 @@ def evaluation(win: float, slope: float) -> float:
 
 
 def touch_accuracy(lost: float, decay: float = LICHESS_DECAY) -> float:
-    """103.1668 × exp(-decay × lost) - 3.1669, within 0-100."""
+    """A touch's accuracy: 103.1668 × exp(-decay × lost) - 3.1669, within 0-100."""
     if lost <= 0:
         return 100.0
     return max(_SCALE * math.exp(-decay * lost) - _OFFSET, 0.0)

@@ -65,7 +65,7 @@ def digest_review(review: Review, started_at: float) -> Digest | None:
 
 @cache
 def digest_version() -> str:
-    """Changes with the rules, the release and every shipped model, so no stale digest is read."""
+    """A fingerprint of the rules, the release and the models, so no stale digest is read."""
     fingerprint = hashlib.sha256(f"{_RULES} {__version__}".encode())
     for file in sorted(shipped_file("models").iterdir(), key=lambda file: file.name):
         if file.name.endswith(".json"):

@@ -45,7 +45,7 @@ DEFINITIONS: dict[TouchLabel, Text] = {
 
 
 def label_of(moves: Sequence[Move], at: int, best_gains: Sequence[float]) -> TouchLabel | None:
-    """`best_gains` holds, by zone, the gain in threat that only one touch in ten beats."""
+    """A touch's label. `best_gains` is, by zone, the threat gain that one touch in ten beats."""
     move = moves[at]
     if move.since_kickoff <= BOOK_SECONDS:
         return "book"
@@ -75,7 +75,7 @@ def _praise(moves: Sequence[Move], at: int, best_gains: Sequence[float]) -> Touc
 
 
 def _scored_soon(moves: Sequence[Move], at: int) -> bool:
-    """A rebound that goes in means that the chance was not wasted."""
+    """Whether the touch's side scored soon: a chance is not wasted if its rebound goes in."""
     shot = moves[at].touch
     for move in moves[at:]:
         if move.touch.t - shot.t > CHANCE_SECONDS:
@@ -94,7 +94,7 @@ def denied_chance(moves: Sequence[Move], at: int) -> float:
 
 
 def is_own_goal(moves: Sequence[Move], at: int) -> bool:
-    """Not a failed save or a deflection: the player had time, and no shot was on its way."""
+    """Whether it went in though the player had time and no shot was on its way."""
     move = moves[at]
     if move.outcome != "conceded" or move.since_kickoff <= BOOK_SECONDS:
         return False

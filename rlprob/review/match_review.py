@@ -24,7 +24,7 @@ _Weighted = Sequence[tuple[ReviewedTouch, float]]
 
 
 def review_match(record: MatchRecord, model: ReviewModel | None = None) -> Review:
-    """Holds every player's labels: pass it through `privacy.discreet` before showing it."""
+    """Review a match, with every player's labels: pass it through `privacy.discreet` to show."""
     return review_timeline(record, timeline_of(record), model or shipped_model())
 
 

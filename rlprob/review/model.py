@@ -9,7 +9,7 @@ from rlprob.shipped import shipped_json
 
 
 class EstimateModel(Struct, frozen=True, kw_only=True):
-    """MMR = intercept + weights · style. `margin` is half of the interval."""
+    """Estimates MMR as intercept + weights · style. `margin` is half of the interval."""
 
     intercept: float
     weights: tuple[float, ...]

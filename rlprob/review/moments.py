@@ -15,7 +15,7 @@ _MOST_MINOR_MOMENTS = 8
 
 
 def key_moments(review: Review) -> tuple[KeyMoment, ...]:
-    """In match order. From a `discreet` review they blame nobody but the local player."""
+    """The key moments, in order. From a `discreet` review they blame only the local player."""
     sentences, minor = {}, []
     for at, touch in enumerate(review.touches):
         earlier = review.touches[at - 1] if at else None

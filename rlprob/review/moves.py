@@ -69,7 +69,7 @@ def timeline_of(record: MatchRecord) -> Timeline:
 
 
 class _Walk:
-    """Each stretch between two readings goes to the clock and to one move or the kickoff."""
+    """Shares each stretch between two readings between the clock and one move or the kickoff."""
 
     def __init__(self, record: MatchRecord) -> None:
         self.record, self.team = record, record.info.team
@@ -154,7 +154,7 @@ class _Walk:
         self.timeline.goals.append((self._played(), goal.team))
 
     def _interrupt(self, event: ev.Board | ev.Paused | ev.Ended) -> None:
-        """Nobody played for what changes here, so the last toucher does not answer for it."""
+        """Apply a change that nobody played for, so the last toucher does not answer for it."""
         self._drop_open_move()
         if isinstance(event, ev.Ended):
             # The result is counted once, at the finish: a rejoin can follow an ending.

@@ -20,7 +20,7 @@ _SAME_INSTANT = 0.001
 
 
 class Highlight(Struct, frozen=True, kw_only=True):
-    """`team` scored, wasted the chance or lost the player. The chances are the local side's."""
+    """A goal, wasted chance or leaver of `team`. `before` and `after` are the local side's."""
 
     kind: Literal["goal", "chance", "left"]
     index: int  # into the curve
@@ -62,7 +62,7 @@ class CurveStory:
         return [each for each in ranked[:MOST_SWINGS] if abs(each.swing) >= SMALLEST_SWING]
 
     def _across(self, t: float) -> tuple[int, float, float]:
-        """The calm forecast comes first, so that a goal keeps the credit for its build-up."""
+        """The index at `t`, and the calm forecast on each side: a goal keeps its build-up."""
         first = bisect_left(self._times, t - _SAME_INSTANT)
         index = max(min(first, len(self.curve) - 1), self.index_at(t))
         before = self.curve[max(first - 1, 0)]

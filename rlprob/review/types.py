@@ -49,7 +49,7 @@ ESTIMATE_LIMITS = say(
 
 
 class ReviewedTouch(Struct, frozen=True, kw_only=True):
-    """`before` and `after` are the toucher's side's. An ordinary touch has no `label`.
+    """One touch, judged. `before` and `after` are its own side's; most have no `label`.
 
     `win` and `evaluation` (in goals) are the reviewed side's once the touch has played out.
     `played` is seconds of game clock gone. `x` and `y` are the game's: blue attacks +Y.
@@ -92,7 +92,7 @@ class RatingEstimate(Struct, frozen=True):
 
 
 class PlayerReview(Struct, frozen=True, kw_only=True):
-    """`accuracy` is `None`, and a phase is absent, with too few touches. `wpa` is in points."""
+    """One player's review. Too few touches give no `accuracy` or phase. `wpa` is in points."""
 
     seat: int
     name: str
@@ -107,7 +107,7 @@ class PlayerReview(Struct, frozen=True, kw_only=True):
 
 
 class Budget(Struct, frozen=True, kw_only=True):
-    """For the reviewed side: touches + clock + kickoffs = result - prematch.
+    """Where the reviewed side's points went: touches + clock + kickoffs = result - prematch.
 
     `clock` also takes what nobody played for: a forfeit, a leaver, a score found on joining.
     With no winner, `result` is the last forecast.
@@ -127,14 +127,14 @@ class ReviewPoint(Struct, frozen=True):
 
 
 class KeyMoment(Struct, frozen=True):
-    """`touch` indexes `Review.touches`."""
+    """A touch worth a look, as an index of `Review.touches`, and its sentence."""
 
     touch: int
     sentence: Text
 
 
 class Review(Struct, frozen=True, kw_only=True):
-    """From the side of `team`. `team_accuracy` is (blue, orange); `goals` are (played, team)."""
+    """A match, for `team`. `team_accuracy` is (blue, orange); `goals` are (played, team)."""
 
     match: str
     mode: Mode

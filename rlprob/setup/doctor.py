@@ -24,7 +24,7 @@ RESTART_THE_GAME = say(
 
 @dataclass(frozen=True)
 class Finding:
-    """`detail` has the remedy. `mend` is an ini that `turn_on` would put right."""
+    """One check's result. `detail` has the remedy; `mend` is an ini that `turn_on` would fix."""
 
     check: Check
     level: Level
@@ -34,7 +34,7 @@ class Finding:
 
 
 def examine_game(games: list[Game], connected: bool, ini: Path | None = None) -> Iterator[Finding]:
-    """`ini` is one that the player named, in place of those found."""
+    """Check the install, its inis and its display mode. A named `ini` replaces those found."""
     for game in games:
         title = (
             say("Rocket League found ({launcher})", launcher=game.launcher)
@@ -123,7 +123,7 @@ def _examine_display(system_settings: Path) -> Finding:
 
 
 def answering_port(ports: Ports) -> int | None:
-    """Connects and hangs up at once, since the game stalls on a client that does not read."""
+    """The first port that answers. Hangs up at once: the game stalls on an idle client."""
     from websockets.exceptions import WebSocketException
     from websockets.sync.client import connect
 
@@ -152,7 +152,7 @@ def game_is_running() -> bool:
 
 
 def examine_connection(connected: bool, ports: Ports, *, expected: bool) -> Finding:
-    """`expected` is whether something should be answering: the game runs, or a port was named."""
+    """Judge the connection. It is `expected` if the game runs, or a port was named."""
     if connected:
         return Finding("socket", "ok", say("Connected to Rocket League"))
     if not expected:

@@ -24,7 +24,7 @@ _OTHER_GAME_INI = re.compile(r"(TA|Default)(Engine|Game|Input|UI|SystemSettings)
 
 @dataclass(frozen=True)
 class StatsApi:
-    """The values once `changes` are made to the file. A port of 0 is off."""
+    """The API's settings once `changes` are made to the file. A port of 0 is off."""
 
     rate: float
     port: int
@@ -143,7 +143,7 @@ def _number(text: str) -> float:
 
 
 def _back_up(path: Path, content: bytes) -> Path:
-    """Earlier backups are never replaced."""
+    """Save a copy beside the ini. Earlier backups are never replaced."""
     names = (f"{path.name}.bak{count if count > 1 else ''}" for count in itertools.count(1))
     backup = next(
         candidate

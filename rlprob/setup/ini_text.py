@@ -25,10 +25,10 @@ _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
 
 
 class IniText:
-    """Names are compared without regard to case, as the game does."""
+    """An ini's lines. Names are compared without regard to case, as the game does."""
 
     def __init__(self, content: bytes) -> None:
-        """Raises `ValueError` if this is not text."""
+        """Split the file into lines. Raises `ValueError` if it is not text."""
         self._bom = next(filter(content.startswith, _CODECS))
         self._codec = _CODECS[self._bom]
         text = content[len(self._bom) :].decode(self._codec, "surrogatepass")

@@ -105,7 +105,7 @@ def find_games() -> list[Game]:
 
 
 def remember_ini(ini: Path) -> None:
-    """From now on, `find_games` also gives the copy that this ini belongs to."""
+    """Note this ini, so that `find_games` also gives the copy that it belongs to."""
     read_stats_api(ini)  # refuses any other kind of file
     try:
         write_json(_chosen_note(), {"version": 1, "ini": os.path.abspath(ini)})
@@ -121,7 +121,7 @@ def remember_ini(ini: Path) -> None:
 
 
 def game_inis(games: list[Game]) -> list[Path]:
-    """On Windows, the Steam and Epic copies share one."""
+    """The copies' inis, each once: on Windows, Steam and Epic share one."""
     return list(dict.fromkeys(ini for game in games if (ini := game.ini)))
 
 
@@ -151,7 +151,7 @@ def _chosen_note() -> Path:
 
 
 def _chosen(native: Path) -> Game | None:
-    """The ini is in a `TAGame/Config`, either in Documents or in the game's own folder."""
+    """The remembered ini's copy. Its `TAGame/Config` is in Documents or in the install."""
     name = _field(_chosen_note(), "ini")
     if not (isinstance(name, str) and os.path.isfile(name)):
         return None

@@ -48,7 +48,7 @@ class _Queue:
 
 @dataclass(frozen=True)
 class LogFacts:
-    """`account` is the signed-in player's `PrimaryId`, or empty."""
+    """What the log has said so far. `account` is the signed-in player's `PrimaryId`, or empty."""
 
     account: str = ""
     _queue: _Queue | None = None
@@ -56,7 +56,7 @@ class LogFacts:
     _own_party: int | None = None  # a checksum of the id of the party that the player made
 
     def for_match(self, match_id: str) -> "LogFacts":
-        """Without a queue that led to another match: the log lags, so its last may be stale."""
+        """These facts without a queue that led to another match, as the log lags."""
         if not self._queue or not self._queue.match_id:
             return self
         same = self._queue.match_id == match_id.upper()
@@ -67,7 +67,7 @@ class LogFacts:
         return self._queue.party_size if self._queue and self._queue.servers_joined <= 1 else None
 
     def own_mmr(self, playlist: int | None) -> float | None:
-        """The log gives the party leader's rating, averaged over the playlists queued for."""
+        """The player's MMR, if known: the log gives the leader's mean over the queued lists."""
         queue = self._queue
         if not (queue and queue.mu and self.party_size and queue.playlists == (playlist,)):
             return None

@@ -45,7 +45,7 @@ class Career:
     def next_match(
         self, mode: Mode, in_party: bool, states_per_second: float = 0
     ) -> tuple[list[Driver], list[Sent]]:
-        """Also sets `lobby_mmr`, by player id, and moves `own_mmr` by the result."""
+        """Simulate a match, set `lobby_mmr` by player id, and move `own_mmr` by the result."""
         rng, own = self._rng, self.own_mmr[mode]
         drivers = lineup(rng, mode, [self._friend] if in_party else [])
         self.lobby_mmr = {d.id: round(rng.gauss(own, 45)) for d in drivers} | {OWN_ID: own}
@@ -63,7 +63,7 @@ class Career:
         return drivers, sent
 
     def past(self, count: int, until: float) -> Iterator[tuple[Lobby, list[Sent]]]:
-        """Oldest first, a few each evening, the last ending shortly before `until`."""
+        """Past matches, oldest first: a few each evening, the last shortly before `until`."""
         utc_offset, evenings = time.localtime().tm_gmtoff, {}
         midnight = until - (until + utc_offset) % _DAY_SECONDS
         for left in reversed(range(count)):

@@ -33,7 +33,7 @@ class Demo:
 
 @contextlib.contextmanager
 def running_demo(home: Home, speed: float, on_stored: Callable[[], None]) -> Iterator[Demo]:
-    """The history fills in the background, newest first, so that the windows open at once."""
+    """Serve a game and a tracker. The history fills meanwhile, so that windows open at once."""
     career, stop = Career(_SEED), threading.Event()
     past = list(career.past(PAST_MATCHES, time.time()))
 

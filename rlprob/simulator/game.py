@@ -18,7 +18,7 @@ def frame(event: str, payload: Payload) -> bytes:
 
 
 class StandInGame:
-    """Like the game, it waits for a client that has stopped reading. Port 0 picks a free one."""
+    """Serves messages and, like the game, waits for a client to read. Port 0 picks a free one."""
 
     def __init__(self, port: int = 0, web_port: int = 0) -> None:
         self.port, self.web_port = port, web_port

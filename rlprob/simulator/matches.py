@@ -20,7 +20,7 @@ _FINISHING: dict[Mode, float] = {"1v1": 0.4, "2v2": 0.27, "3v3": 0.19}
 
 
 def stranger(rng: random.Random, team: int) -> Driver:
-    """The same handle always has the same id, so that players can be met again."""
+    """A random player. A handle always has the same id, so that players can be met again."""
     handle, creature = rng.randrange(len(_HANDLES)), rng.randrange(len(_CREATURES))
     number = rng.randrange(4)
     name = f"{_HANDLES[handle]}{_CREATURES[creature]}{('', '7', '42', '99')[number]}"
@@ -28,7 +28,7 @@ def stranger(rng: random.Random, team: int) -> Driver:
 
 
 def lineup(rng: random.Random, mode: Mode, friends: Sequence[Driver] = ()) -> list[Driver]:
-    """The local player first, then their side, then the other."""
+    """A match's players: the local one first, then their side, then the other."""
     team, size = rng.randrange(2), TEAM_SIZE[mode]
     drivers = [Driver(OWN_NAME, OWN_ID, team), *(Driver(f.name, f.id, team) for f in friends)]
     del drivers[size:]
@@ -87,7 +87,7 @@ class _Simulation:
         wire.t = max(wire.t, until)
 
     def round(self) -> bool:
-        """From the release of the cars to a goal (true) or the ball's landing at 0:00."""
+        """Play from the cars' release to a goal (true) or the ball's landing at 0:00."""
         wire, rng = self.wire, self.rng
         wire.release()
         self.wait(rng.uniform(1.9, 2.4))

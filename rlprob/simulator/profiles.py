@@ -33,7 +33,7 @@ def stand_in_stats(player_id: str, mmr: float | None, now: float) -> PlayerStats
 
 
 class MadeUpPlayer:
-    """`mmr` is the rating in every playlist; without it, one is drawn from the id."""
+    """One player's replies. `mmr` is their rating in every playlist, or is drawn from the id."""
 
     def __init__(self, url_id: str, mmr: float | None, now: float) -> None:
         self._url_id = url_id

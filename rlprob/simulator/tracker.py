@@ -19,7 +19,7 @@ __all__ = ["FAULTS", "Answer", "StandInTracker", "stand_in_stats"]
 
 @dataclass(frozen=True)
 class Answer:
-    """Status 0 drops the connection. An `endless` page sends its body and never finishes."""
+    """An HTTP reply. Status 0 drops the connection; an `endless` page never finishes."""
 
     status: int
     body: bytes = b""
@@ -52,7 +52,7 @@ FAULTS = {
 
 
 class Request(NamedTuple):
-    """`at` is on the monotonic clock. `part` is profile, sessions, history or other."""
+    """A request seen, `at` a monotonic time. `part` is profile, sessions, history or other."""
 
     at: float
     path: str
@@ -70,7 +70,7 @@ class _Script:
 
 
 class StandInTracker:
-    """Knows every player. `mmr_of(url_id)` sets a rating, and `delay` slows every answer."""
+    """Answers for any player. `mmr_of(url_id)` sets a rating, and `delay` slows every answer."""
 
     def __init__(
         self, mmr_of: Callable[[str], float | None] = lambda url_id: None, delay: float = 0.0

@@ -41,7 +41,7 @@ class Driver:
 
 
 class Wire:
-    """Each method appends to `sent` what the game sends for it. `me` is `None` for a spectator."""
+    """Appends to `sent` what the game sends for each action. `me` is `None` for a spectator."""
 
     def __init__(
         self, guid: str, playlist: int | None, drivers: list[Driver], me: Driver | None

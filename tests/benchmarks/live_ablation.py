@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.live_ablation
 
-Skill is as in ../shared/tools/score.py, at every touch with the level unknown. To save time, each
+Skill is as in the corpus's scorer, at every touch with the level unknown. To save time, each
 fit is one network trained half as long, not the shipped four. Needs lightgbm.
 """
 

@@ -1,6 +1,6 @@
-"""The live forecast's targets, by ../shared/tools/score.py, on matches not used for fitting.
+"""The live forecast's targets, by the corpus's own scorer, on matches not used for fitting.
 
-    python -m rlprob.fitting.live_refit ../shared/data/matches.jsonl --folds FOLDER
+    python -m rlprob.learning.live_refit MATCHES.jsonl --folds FOLDER
     python -m tests.benchmarks.live_scores FOLDER
 
 Each fold goes through `rlprob play` with the model fitted without it. Also draws the two
