@@ -7,10 +7,11 @@ import struct
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPainterPath, QPen, QPixmap, QPolygonF
 
 from .overlay import canvas as c
+from .painting import png
 
 SIZES = (16, 20, 24, 32, 48, 64, 256)
 _CURVE = ((-2, 23), (9, 20), (14, 23), (19, 10), (25, 12), (34, 5))
@@ -50,12 +51,10 @@ def ico() -> bytes:
     """Qt writes only one size to an .ico, and Windows scales that badly."""
     directory, pictures = struct.pack("<HHH", 0, 1, len(SIZES)), b""
     for size in SIZES:
-        buffer = QBuffer()
-        draw(size).save(buffer, "PNG")  # type: ignore[call-overload]
-        png = bytes(buffer.data().data())
-        offset = 6 + 16 * len(SIZES) + len(pictures)
-        directory += struct.pack("<BBBBHHII", size % 256, size % 256, 0, 0, 1, 32, len(png), offset)
-        pictures += png
+        picture = png(draw(size))
+        at = 6 + 16 * len(SIZES) + len(pictures)
+        directory += struct.pack("<BBBBHHII", size % 256, size % 256, 0, 0, 1, 32, len(picture), at)
+        pictures += picture
     return directory + pictures
 
 

@@ -1,7 +1,7 @@
 """The look of every ordinary window: colour tokens, and a style for the standard controls.
 
-Properties that the style reads: `role` on a label (title, heading, figure, muted, good, bad,
-warning), `primary`, `danger` or `quiet` on a button, `card` or `tone` on a frame, `nav` on a list.
+Properties that the style reads: `role` on a label (title, heading, muted, bad, warning),
+`primary`, `danger` or `quiet` on a button, `card` or `tone` on a frame, `nav` on a list.
 """
 
 from dataclasses import dataclass, replace
@@ -32,9 +32,6 @@ class Colours:
     blue: str
     orange: str
     action: str = "#2f66db"  # a fill under white text
-
-    def team(self, team: int) -> str:
-        return self.orange if team else self.blue
 
 
 LIGHT = Colours(
@@ -84,12 +81,6 @@ def colours(colour_blind: bool = False) -> Colours:
     if colour_blind:
         return _DARK_COLOUR_BLIND if _dark else _LIGHT_COLOUR_BLIND
     return DARK if _dark else LIGHT
-
-
-def tint(colour: str, opacity: float) -> QColor:
-    shade = QColor(colour)
-    shade.setAlphaF(opacity)
-    return shade
 
 
 def apply_theme(app: QApplication, choice: str) -> None:
@@ -148,9 +139,7 @@ def _style_sheet(c: Colours, points: float) -> str:
     return f"""
 QLabel[role="title"] {{ font-size: {points * 1.8:.1f}pt; font-weight: 700; }}
 QLabel[role="heading"] {{ font-size: {points * 1.15:.1f}pt; font-weight: 600; }}
-QLabel[role="figure"] {{ font-size: {points * 2:.1f}pt; font-weight: 700; }}
 QLabel[role="muted"] {{ color: {c.muted}; }}
-QLabel[role="good"] {{ color: {c.good}; }}
 QLabel[role="bad"] {{ color: {c.bad}; }}
 QLabel[role="warning"] {{ color: {c.warning}; }}
 QFrame[card="true"] {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 10px; }}
@@ -158,9 +147,6 @@ QFrame[rule="true"] {{ background: {c.border}; min-height: 1px; max-height: 1px;
 QFrame[tone] {{ background: {c.card}; border: 1px solid {c.accent}; border-radius: 8px; }}
 QFrame[tone="bad"] {{ border-color: {c.bad}; }}
 QFrame[tone="warning"] {{ border-color: {c.warning}; }}
-QGroupBox {{ background: {c.card}; border: 1px solid {c.border}; border-radius: 10px;
-    margin-top: 26px; padding: 10px; font-weight: 600; }}
-QGroupBox::title {{ subcontrol-origin: margin; left: 4px; top: 4px; }}
 QToolTip {{ background: {c.raised}; color: {c.text}; border: 1px solid {c.outline}; padding: 5px; }}
 
 QPushButton {{ background: {c.card}; color: {c.text}; border: 1px solid {c.outline};
@@ -180,9 +166,9 @@ QPushButton[opens="true"] {{ padding-left: 22px; padding-right: 22px; }}
 QPushButton::menu-indicator {{ image: {image("down")}; width: 11px; height: 11px;
     subcontrol-position: right center; right: 8px; }}
 
-QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit, QTextEdit {{ background: {c.card};
+QLineEdit, QComboBox, QAbstractSpinBox {{ background: {c.card};
     color: {c.text}; border: 1px solid {c.outline}; border-radius: 7px; padding: 5px 9px; }}
-QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus, QTextEdit:focus {{
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{
     border: 2px solid {c.accent}; padding: 4px 8px; }}
 QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ color: {c.outline};
     background: transparent; border-color: {c.border}; }}

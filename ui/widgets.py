@@ -5,7 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtWidgets import (
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListWidget,
     QMenu,
     QMessageBox,
     QPushButton,
@@ -27,10 +28,12 @@ from rlprob.text import Text, say
 
 from .i18n import tr
 
-Role = Literal["", "title", "heading", "figure", "muted", "good", "bad", "warning"]
+if TYPE_CHECKING:
+    from rlprob.history.transfer import Progress
+
+Role = Literal["", "title", "heading", "muted", "bad", "warning"]
 Part = QWidget | QLayout
 Tone = Literal["info", "warning", "bad"]
-Progress = Callable[[int, int], None]
 
 _log = logging.getLogger(__name__)
 
@@ -64,11 +67,21 @@ def button(
     text: str,
     on_click: Callable[[], object],
     kind: Literal["", "primary", "danger", "quiet"] = "",
+    name: str = "",
 ) -> QPushButton:
+    """A push button. By its `name`, a set-up window gives it back the focus after a rebuild."""
     made = QPushButton(text.replace("&", "&&"))
+    made.setObjectName(name)
     if kind:
         made.setProperty(kind, True)
     made.clicked.connect(lambda: on_click())
+    return made
+
+
+def symbol_button(symbol: str, meaning: str, on_click: Callable[[], object]) -> QPushButton:
+    made = button(symbol, on_click)
+    made.setAccessibleName(meaning)
+    made.setToolTip(meaning)
     return made
 
 
@@ -121,12 +134,27 @@ def panel(layout: QLayout) -> QWidget:
     return widget
 
 
-def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
-    """Ask before something that cannot be undone. Enter and Escape both decline."""
+def nav_list(name: str) -> QListWidget:
+    """The list at a window's side that chooses its page."""
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setProperty("nav", True)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.ensurePolished()  # or its rows are measured without the theme's padding
+    return made
+
+
+def message_box(text: str, parent: QWidget | None = None) -> QMessageBox:
     box = QMessageBox(parent)
     box.setWindowTitle("rlprob")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{detail}")
+    box.setText(text)
+    return box
+
+
+def confirm(parent: QWidget, question: str, detail: str, action: str) -> bool:
+    """Ask before something that cannot be undone. Enter and Escape both decline."""
+    box = message_box(f"{question}\n\n{detail}", parent)
     accept = box.addButton(action, QMessageBox.ButtonRole.DestructiveRole)
     restyle(accept, "danger", True)
     decline = box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole)
@@ -191,7 +219,7 @@ class Task(QObject):
     def __init__(
         self,
         owner: QObject,
-        work: Callable[[Progress], Any],
+        work: Callable[["Progress"], Any],
         on_done: Callable[[Any], object],
         on_error: Callable[[Text], object],
         on_progress: Callable[[int, int], object] | None = None,
@@ -230,7 +258,7 @@ class Task(QObject):
             self._next_progress = time.monotonic() + 0.05
             self._reported.emit("progress", lambda call: call(done, total))
 
-    def _run(self, work: Callable[[Progress], Any]) -> None:
+    def _run(self, work: Callable[["Progress"], Any]) -> None:
         try:
             kind, outcome = "done", work(self._progress)
         except _Stopped:

@@ -8,56 +8,18 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QFont,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QPolygonF,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ..painting import CENTRE, RIGHT, dot, draw_text, font_like, pen, smooth_painter
 from .look import Look
 
-LEFT = Qt.AlignmentFlag.AlignLeft
-CENTRE = Qt.AlignmentFlag.AlignHCenter
-RIGHT = Qt.AlignmentFlag.AlignRight
-
 Ticks = Sequence[tuple[float, str]]
-
-
-def pen(colour: QColor | str, width: float = 1.0, *, dashed: bool = False) -> QPen:
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.BevelJoin)
-
-
-def font_like(font: QFont, scale: float = 1.0, *, bold: bool = False) -> QFont:
-    made = QFont(font)
-    made.setPointSizeF(font.pointSizeF() * scale)
-    made.setBold(bold)
-    return made
-
-
-def draw_text(
-    painter: QPainter, box: QRectF, text: str, colour: QColor | str, align: Qt.AlignmentFlag = LEFT
-) -> None:
-    """One line, shortened to fit."""
-    painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-    painter.drawText(box, int(align | Qt.AlignmentFlag.AlignVCenter), shown)
-
-
-def fill(painter: QPainter, box: QRectF, colour: QColor | str, radius: float = 0.0) -> None:
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawRoundedRect(box, radius, radius)
-
-
-def dot(painter: QPainter, at: QPointF, radius: float, colour: QColor | str, rim: str) -> None:
-    painter.setPen(pen(rim, 1.5))
-    painter.setBrush(QColor(colour))
-    painter.drawEllipse(at, radius, radius)
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
@@ -164,8 +126,7 @@ class Chart(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setFont(font_like(self.font(), 0.88))
             self._draw_axes(painter)
             painter.save()

@@ -9,8 +9,9 @@ from rlprob.match.events import REGULATION_SECONDS
 from rlprob.review.story import CurveStory, Highlight
 
 from ..i18n import tr
+from ..painting import CENTRE, dot, draw_text, fill, font_like, pen
 from . import formats
-from .chart import CENTRE, Chart, dot, draw_text, fill, font_like, pen
+from .chart import Chart
 from .look import Ink, Look, team_ink, team_name
 
 

@@ -9,6 +9,7 @@ from rlprob.match.events import MatchInfo
 from rlprob.names import shown_name
 
 from ..i18n import tr
+from ..painting import tint
 from ..theme import Colours, colours
 
 Ink = Literal["text", "muted", "accent", "good", "bad", "warning", "special", "blue", "orange"]
@@ -24,9 +25,7 @@ class Look:
         return colours(self.colour_blind)
 
     def ink(self, ink: Ink, opacity: float = 1.0) -> QColor:
-        colour = QColor(getattr(self.colours, ink))
-        colour.setAlphaF(opacity)
-        return colour
+        return tint(getattr(self.colours, ink), opacity)
 
     def names(self, info: MatchInfo) -> list[str]:
         """What to call each seat."""

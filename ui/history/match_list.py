@@ -13,11 +13,12 @@ from rlprob.career.session import current_session
 from rlprob.errors import RlprobError
 from rlprob.history.store import History
 from rlprob.history.summary import Account, MatchFilter
+from rlprob.history.transfer import Progress
 from rlprob.pipeline.snapshot import SessionSummary
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Banner, Progress, Task, button, column, label, row
+from ..widgets import Banner, Task, button, column, label, row
 from . import formats
 from .filters import Filters
 from .match_table import MatchTable, Row

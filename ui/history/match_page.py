@@ -1,20 +1,22 @@
 """One match: its overview and its review."""
 
-from PySide6.QtCore import QBuffer, Signal
-from PySide6.QtGui import QGuiApplication, QImage, QImageWriter
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
 from rlprob.history.store import History
 from rlprob.history.summary import MatchSummary
+from rlprob.history.transfer import Progress
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
 from rlprob.review.types import Review
 from rlprob.text import say
 
 from ..i18n import tr
-from ..widgets import Progress, button, column, menu_button, row
+from ..painting import png
+from ..widgets import button, column, menu_button, row, symbol_button
 from .dialogs import ask_where_to_save
 from .overview import overview
 from .page import Context, Page
@@ -33,9 +35,7 @@ class MatchPage(Page):
         self.match_id = match_id
         self._loaded: tuple[MatchSummary, MatchRecord] | None = None
         self._review: Review | None = None
-        back = button("←", self.closed.emit)
-        back.setAccessibleName(tr("Back to the matches"))
-        back.setToolTip(tr("Back to the matches"))
+        back = symbol_button("←", tr("Back to the matches"), self.closed.emit)
         self.share = menu_button(
             tr("Share"),
             (tr("Save as an image…"), self.save_picture),
@@ -107,10 +107,8 @@ class MatchPage(Page):
         path = ask_where_to_save(self, "rlprob-match", ".png", self._loaded[0].started_at)
         if path is None:
             return
-        encoded = QBuffer()
-        QImageWriter(encoded, b"png").write(self.picture())
         try:
-            write_atomically(path, bytes(encoded.data().data()))
+            write_atomically(path, png(self.picture()))
         except OSError as error:
             message = tr(
                 "{path} could not be saved ({why}). Choose another folder.",

@@ -4,14 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRectF,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -25,14 +18,13 @@ from rlprob.history.summary import MatchSummary
 from rlprob.match.events import MatchInfo
 
 from ..i18n import tr
+from ..painting import CENTRE, draw_text, fill, font_like
 from ..widgets import plain_tooltip
 from . import formats, wording
-from .chart import CENTRE, draw_text, fill, font_like
 from .curve import draw_small_curve
 from .look import Ink, Look
+from .rows_view import ROOT, Index, show_as_rows
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 LEAST_ROOM_FOR_NAMES = 130
 
 
@@ -185,15 +177,9 @@ class MatchTable(QTableView):
         super().__init__()
         self.matches = MatchModel(look)
         self.matches.setParent(self)
-        self.setModel(self.matches)
         self.setItemDelegate(_Painter(self, look))
-        self.setAccessibleName(tr("Matches"))
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        show_as_rows(self, self.matches, tr("Matches"), self.fontMetrics().height() * 2 + 18)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() * 2 + 18)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         header.setSectionsClickable(False)

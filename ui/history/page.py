@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from rlprob.history.store import History
 from rlprob.history.summary import Account
+from rlprob.history.transfer import Progress
 from rlprob.home import Home
 from rlprob.match.events import MODES
 from rlprob.names import shown_name
 
 from ..i18n import tr
-from ..widgets import Progress, column, label, row
+from ..widgets import column, label, row
 from .look import Look
 from .pane import Pane
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QScrollArea, QVBoxLayout, QWidget
 
+from rlprob.history.transfer import Progress
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Part, Progress, Task, button, column, label, panel, row
+from ..widgets import Part, Task, button, column, label, panel, row
 
 T = TypeVar("T")
 

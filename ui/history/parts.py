@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
+from ..painting import LEFT, RIGHT, dot, draw_text, fill, font_like, pen, smooth_painter
 from ..widgets import Card, label, plain_tooltip, row
 from . import formats
-from .chart import LEFT, RIGHT, dot, draw_text, fill, font_like, pen
 from .look import Ink, Look, sign_ink
 
 
@@ -73,8 +73,7 @@ class Bar(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, middle, zero = self._look.colours, self.height() / 2, self._x(0)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             fill(painter, QRectF(6, middle - 4, self.width() - 12, 8), colours.raised, 4)
             left, right = sorted(map(self._x, self._interval or (0, self._value)))
             colour = self._look.ink(self._ink, 0.4 if self._interval else 1)
@@ -119,13 +118,11 @@ def table(
     return grid
 
 
-def figure_card(look: Look, title: str, value: str, note: str = "", ink: Ink = "text") -> Card:
+def figure_card(look: Look, title: str, value: str, note: str, ink: Ink = "text") -> Card:
     card = Card()
     card.body.setSpacing(2)
     card.add(label(title, "muted"), Cell(look, value, ink, bold=True, scale=1.9, shrinks=True))
-    if note:
-        card.add(label(note, "muted"))
-    return card
+    return card.add(label(note, "muted"))
 
 
 def side_by_side(*cards: Card, shares: Sequence[int] = ()) -> QHBoxLayout:

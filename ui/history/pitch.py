@@ -12,7 +12,7 @@ from rlprob.match.pitch import (
     attack_sign,
 )
 
-from .chart import fill, pen
+from ..painting import fill, pen, smooth_painter
 from .look import Look, team_ink
 
 GOAL_DEPTH = 520.0
@@ -61,8 +61,7 @@ class Pitch(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look = self.look
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             for team, end in ((0, -1), (1, 1)):
                 mouth = self.at(GOAL_HALF_WIDTH, end * (GOAL_LINE - 100))
                 back = self.at(-GOAL_HALF_WIDTH, end * (GOAL_LINE + GOAL_DEPTH))

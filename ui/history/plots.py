@@ -8,8 +8,9 @@ from PySide6.QtGui import QPainter
 from rlprob.career.trust import Bin
 
 from ..i18n import tr
+from ..painting import dot, pen
 from . import formats
-from .chart import Chart, dot, pen, round_ticks
+from .chart import Chart, round_ticks
 from .look import Ink, Look
 
 MOST_POINTS = 600

@@ -13,8 +13,8 @@ from rlprob.review.story import CurveStory
 from rlprob.review.types import LABEL_NAMES, Review, ReviewedTouch, TouchLabel
 
 from ..i18n import tr
+from ..painting import CENTRE, dot, draw_text, fill, font_like, list_icon, pen, smooth_painter
 from . import formats
-from .chart import CENTRE, dot, draw_text, fill, font_like, pen
 from .curve import CurveChart
 from .look import Ink, Look, team_ink
 from .pitch import Pitch
@@ -51,12 +51,9 @@ def touch_icon(look: Look, touch: ReviewedTouch) -> QIcon:
     picture = QPixmap(66, 66)
     picture.setDevicePixelRatio(3)
     picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(picture) as painter:
         draw_touch(painter, look, QPointF(11, 11), touch, 8)
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon
+    return list_icon(picture)
 
 
 def _ring(painter: QPainter, look: Look, at: QPointF) -> None:
@@ -131,8 +128,7 @@ class EvaluationBar(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         look, width = self._look, self.width()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setFont(font_like(self.font(), 0.88))
             foot = painter.fontMetrics().height() + 12
             bar = QRectF(width / 2 - 9, ReviewCurve.top_margin, 18, 0)

@@ -1,6 +1,7 @@
 """A match's review: step through its key moments, and see how each player did."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -22,7 +23,7 @@ from rlprob.review.types import (
 )
 
 from ..i18n import tr
-from ..widgets import Card, button, column, heading, label, panel, row
+from ..widgets import Card, column, heading, label, panel, row, symbol_button
 from . import formats
 from .look import Look, sign_ink, team_ink
 from .pane import FIRST, notice, stacked
@@ -81,11 +82,9 @@ class Stepper(QWidget):
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.sentence.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.moments = self._list_moments(look)
-        self.previous = button("←", lambda: self.step(-1))
-        self.next = button("→", lambda: self.step(1))
-        for arrow, name in ((self.previous, tr("Previous moment")), (self.next, tr("Next moment"))):
-            arrow.setAccessibleName(name)
-            arrow.setToolTip(name)
+        self.previous = symbol_button("←", tr("Previous moment"), lambda: self.step(-1))
+        self.next = symbol_button("→", tr("Next moment"), lambda: self.step(1))
+        for arrow in (self.previous, self.next):
             arrow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
         top = row(self.title, self.previous, self.next, grow=self.title)
@@ -97,9 +96,8 @@ class Stepper(QWidget):
         self.curve.picked.connect(self.choose)
         self.moments.selectionModel().currentRowChanged.connect(self._choose_moment)
         for key, way in ((Qt.Key.Key_Left, -1), (Qt.Key.Key_Right, 1)):
-            shortcut = QShortcut(QKeySequence(key), self)
+            shortcut = QShortcut(QKeySequence(key), self, partial(self.step, way))
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            shortcut.activated.connect(lambda way=way: self.step(way))
         self.choose(self.key_touches[0] if self.key_touches else 0)
 
     def _list_moments(self, look: Look) -> RowsView:

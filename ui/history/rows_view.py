@@ -3,14 +3,26 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from .look import Ink, Look
-from .match_table import ROOT, Index
 
 Cells = Sequence[tuple[str, Ink]]
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+
+
+def show_as_rows(view: QTableView, model: QAbstractTableModel, name: str, height: int) -> None:
+    """Make a table behave as a list: whole rows are chosen, and Tab moves on."""
+    view.setModel(model)
+    view.setAccessibleName(name)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.setTabKeyNavigation(False)
+    view.setShowGrid(False)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(height)
 
 
 class _Rows(QAbstractTableModel):
@@ -60,15 +72,10 @@ class RowsView(QTableView):
         icons: Sequence[QIcon] = (),
     ) -> None:
         super().__init__()
-        self.setModel(_Rows(self, look, count, cells, icons))
-        self.setAccessibleName(name)
-        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        model = _Rows(self, look, count, cells, icons)
+        show_as_rows(self, model, name, self.fontMetrics().height() + 13)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
         self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 13)
         self.horizontalHeader().hide()
         for column, digits in enumerate(widths if count else ()):
             if digits is None:

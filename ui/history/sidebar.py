@@ -1,11 +1,12 @@
 """The window's list of pages."""
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from ..i18n import tr
-from .chart import pen
+from ..painting import list_icon, pen, smooth_painter
+from ..widgets import nav_list
 
 # Strokes on a 16 × 16 grid, as x, y, x, y...
 _Strokes = tuple[tuple[float, ...], ...]
@@ -23,25 +24,18 @@ _GREY = "#7f8aa0"  # legible on both themes
 def _icon(strokes: _Strokes) -> QIcon:
     picture = QPixmap(64, 64)
     picture.fill(Qt.GlobalColor.transparent)
-    with QPainter(picture) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(picture) as painter:
         painter.scale(4, 4)
         painter.setPen(pen(_GREY, 1.6))
         for stroke in strokes:
             points = zip(stroke[::2], stroke[1::2], strict=True)
             painter.drawPolyline([QPointF(x, y) for x, y in points])
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon
+    return list_icon(picture)
 
 
 def page_list() -> QListWidget:
-    pages = QListWidget()
-    pages.setProperty("nav", True)
-    pages.setAccessibleName(tr("Pages"))
+    pages = nav_list(tr("Pages"))
     pages.setIconSize(QSize(16, 16))
-    pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    pages.ensurePolished()  # or the rows are laid out without the theme's padding
     entries = (
         (tr("Matches"), _LIST),
         (tr("Trends"), _RISE),

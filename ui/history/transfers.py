@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QWidget
 from rlprob.history.backup import BACKUP_SUFFIX, write_backup
 from rlprob.history.export import export_csv, export_json
 from rlprob.history.store import History
+from rlprob.history.transfer import Progress
 from rlprob.home import Home
 from rlprob.names import shown_name
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Banner, Progress, Task, Tone, button, column, confirm, menu_button
+from ..widgets import Banner, Task, Tone, button, column, confirm, menu_button
 from . import dialogs, formats
 
 if TYPE_CHECKING:

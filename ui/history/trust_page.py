@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from rlprob.career.trust import Baseline, Comparison, Scorecard, Trust, read_trust
 from rlprob.history.store import History
+from rlprob.history.transfer import Progress
 from rlprob.learning.live_store import Verdict, live_verdicts
 from rlprob.learning.prematch_store import VARIANT_NAMES, ModelReport, model_report
 from rlprob.match.events import MODES
 
 from ..i18n import tr
-from ..widgets import Card, Progress, label
+from ..widgets import Card, label
 from . import formats
 from .look import Ink, sign_ink
 from .page import AccountPage, Context, mode_chooser

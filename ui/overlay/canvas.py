@@ -9,6 +9,8 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QLinearGradient, QPainter, QPolygonF
 
+from ..painting import LEFT
+
 WIDTH = 288
 MARGIN = 14
 
@@ -18,10 +20,6 @@ MUTED = QColor("#9aa7bf")
 AMBER = QColor("#ffd166")
 INK = QColor("#0a0f1c")
 FAINT = QColor(255, 255, 255, 34)
-
-LEFT = Qt.AlignmentFlag.AlignLeft
-RIGHT = Qt.AlignmentFlag.AlignRight
-CENTRE = Qt.AlignmentFlag.AlignHCenter
 
 _FAMILIES = (
     ["Segoe UI"]
@@ -123,9 +121,7 @@ class Canvas(QPainter):
 @contextmanager
 def drawing(image: QImage, density: float) -> Iterator[Canvas]:
     canvas = Canvas(image)
-    try:
+    with canvas:
         canvas.setRenderHint(QPainter.RenderHint.Antialiasing)
         canvas.scale(density, density)
         yield canvas
-    finally:
-        canvas.end()

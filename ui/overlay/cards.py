@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QPen, QPolygonF
 
 from rlprob.match.events import REGULATION_SECONDS
 
+from ..painting import RIGHT
 from . import canvas as c
 from .scene import Card, Graph, Message, Roster, Summary, Why
 from .wording import signed
@@ -52,7 +53,7 @@ def _title(canvas: c.Canvas, width: float, title: str, detail: str = "", top: fl
     box, face = QRectF(c.MARGIN, top + 8, width - 2 * c.MARGIN, 16), c.font(11, capitals=True)
     canvas.line(box, title, face, c.SOFT)
     box.setLeft(box.left() + c.text_width(title, face) + 6)
-    canvas.line(box, detail, c.font(11), c.MUTED, c.RIGHT)
+    canvas.line(box, detail, c.font(11), c.MUTED, RIGHT)
 
 
 def _message(canvas: c.Canvas, card: Message, width: float) -> float:
@@ -123,7 +124,7 @@ def _why(canvas: c.Canvas, card: Why, width: float, colour_blind: bool) -> float
             canvas.fillRect(bar, colour)
             canvas.fillRect(QRectF(axis - 0.5, y, 1, _ROW), c.faded(c.WHITE, 0.3))
             figure = QRectF(right - 30, y, 30, _ROW)
-            canvas.line(figure, signed(points), c.font(13, bold=True), c.WHITE, c.RIGHT)
+            canvas.line(figure, signed(points), c.font(13, bold=True), c.WHITE, RIGHT)
         y += _ROW
     if card.footnote:
         room = right - c.MARGIN
@@ -140,11 +141,11 @@ def _roster(canvas: c.Canvas, card: Roster, width: float, colour_blind: bool) ->
         y += _TITLE - 3
         for row in rows:
             mmr_face, rank_face = c.font(13, bold=True), c.font(11)
-            canvas.line(QRectF(right - 36, y, 36, _ROW), row.mmr, mmr_face, c.WHITE, c.RIGHT)
+            canvas.line(QRectF(right - 36, y, 36, _ROW), row.mmr, mmr_face, c.WHITE, RIGHT)
             end = right - (40 if row.mmr else 0)
             rank_width = min(124, c.text_width(row.rank, rank_face) + 2)
             rank = QRectF(end - rank_width, y + 1, rank_width, _ROW)
-            canvas.line(rank, row.rank, rank_face, c.SOFT, c.RIGHT)
+            canvas.line(rank, row.rank, rank_face, c.SOFT, RIGHT)
             name = QRectF(c.MARGIN, y, rank.left() - c.MARGIN - 6, _ROW)
             canvas.line(name, row.name, c.font(13, bold=row.local), c.WHITE)
             y += _ROW
@@ -161,7 +162,7 @@ def _roster(canvas: c.Canvas, card: Roster, width: float, colour_blind: bool) ->
 def _summary(canvas: c.Canvas, card: Summary, width: float) -> float:
     room = width - 2 * c.MARGIN
     canvas.line(QRectF(c.MARGIN, 8, room, 24), card.title, c.font(11, capitals=True), c.SOFT)
-    canvas.line(QRectF(c.MARGIN, 7, room, 26), card.figure, c.font(20, bold=True), c.WHITE, c.RIGHT)
+    canvas.line(QRectF(c.MARGIN, 7, room, 26), card.figure, c.font(20, bold=True), c.WHITE, RIGHT)
     y: float = 35
     for line in card.lines:
         y += 3 + canvas.paragraph(c.MARGIN, y, room, line, c.font(12), c.SOFT)

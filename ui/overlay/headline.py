@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QLinearGradient, QPen
 
+from ..painting import CENTRE
 from . import canvas as c
 from . import numerals
 from .scene import Headline
@@ -183,9 +184,9 @@ def _compact_note(canvas: c.Canvas, headline: Headline) -> None:
     box = QRectF(4, 38, _COMPACT.width() - 8, 17)
     if headline.caveat:
         face = c.fitted(headline.note, box.width(), 12)
-        canvas.line(box, headline.note, face, c.SOFT if headline.score else c.AMBER, c.CENTRE)
+        canvas.line(box, headline.note, face, c.SOFT if headline.score else c.AMBER, CENTRE)
     elif headline.swing is not None:
-        canvas.line(box, _swing_text(headline.swing), c.font(14, bold=True), c.SOFT, c.CENTRE)
+        canvas.line(box, _swing_text(headline.swing), c.font(14, bold=True), c.SOFT, CENTRE)
 
 
 def _chevrons(canvas: c.Canvas, team: int, pressure: float, colour_blind: bool) -> None:

@@ -163,7 +163,7 @@ class OverlayWindow(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         settings, ratio, origin = self._settings, self.devicePixelRatioF(), self.pos()
         canvas = c.Canvas(self)
-        try:
+        with canvas:
             # In device pixels, the cached pictures are copied and never resampled.
             canvas.scale(1 / ratio, 1 / ratio)
             for card, box in self._cards:
@@ -186,8 +186,6 @@ class OverlayWindow(QWidget):
                 canvas.setPen(QPen(c.AMBER, 2, Qt.PenStyle.DashLine))
                 canvas.setBrush(Qt.BrushStyle.NoBrush)
                 canvas.drawRect(self.rect().adjusted(1, 1, -1, -1))
-        finally:
-            canvas.end()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._unlocked and event.button() == Qt.MouseButton.LeftButton:

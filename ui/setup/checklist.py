@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QShowEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
@@ -15,7 +15,8 @@ from rlprob.setup.install import find_games, game_ports, remember_ini
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..theme import colours, tint
+from ..painting import pen, smooth_painter, tint
+from ..theme import colours
 from ..widgets import Banner, Card, Task, button, column, label, row
 
 RECHECK_MS = 2000
@@ -43,12 +44,11 @@ class Mark(QWidget):
             "note": [(7, 11, 15, 11)],
             "problem": [(11, 6, 11, 12), (11, 15.8, 11, 16)],
         }
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(tint(colour, 0.18))
             painter.drawEllipse(QRectF(self.rect()))
-            painter.setPen(QPen(QColor(colour), 2.2, c=Qt.PenCapStyle.RoundCap))
+            painter.setPen(pen(colour, 2.2))
             for x1, y1, x2, y2 in strokes[self._level]:
                 painter.drawLine(QPointF(x1, y1), QPointF(x2, y2))
 
@@ -127,13 +127,9 @@ class Checklist(QWidget):
         line = row(mark, words, spacing=12, grow=words)
         line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
         if ini := finding.mend:
-            action = button(tr("Turn it on"), lambda: self._mend(ini), "primary")
-            action.setObjectName("turn_on")
-            line.addWidget(action)
+            line.addWidget(button(tr("Turn it on"), lambda: self._mend(ini), "primary", "turn_on"))
         elif finding.check in ("game", "ini") and finding.level == "problem":
-            action = button(tr("Choose the file…"), self._choose)
-            action.setObjectName("choose_ini")
-            line.addWidget(action)
+            line.addWidget(button(tr("Choose the file…"), self._choose, name="choose_ini"))
         return line
 
     def _choose(self) -> None:

@@ -12,12 +12,13 @@ from rlprob.engine.engine import Engine
 from rlprob.engine.health import examine_app
 from rlprob.errors import RlprobError
 from rlprob.files import write_atomically
+from rlprob.history.transfer import Progress
 from rlprob.recordings.anonymise import anonymise
 from rlprob.setup.doctor import Finding
 from rlprob.text import Text, say
 
 from ..i18n import tr
-from ..widgets import Banner, Card, Progress, Task, button, row
+from ..widgets import Banner, Card, Task, button, row
 from .checklist import Checklist, breakable
 from .controller import SettingsController
 from .controls import Controls
@@ -36,17 +37,15 @@ class DoctorWindow(SetupWindow):
         self.setWindowTitle(tr("rlprob troubleshooting"))
         self.checklist = Checklist(self.engine)
         self._outcome = Banner()
-        self._save = button(tr("Save a diagnostic recording…"), self._choose_file)
-        self._save.setObjectName("save_recording")
-        self._again = button(tr("Check again"), self._examine, "primary")
-        self._again.setObjectName("check_again")
+        save = button(tr("Save a diagnostic recording…"), self._choose_file, name="save_recording")
+        self._again = button(tr("Check again"), self._examine, "primary", "check_again")
         report = Card(
             tr("Reporting a fault"),
             tr(
                 "A diagnostic recording holds the game's latest messages and the players' "
                 "ratings, with every name and id replaced. Nothing is sent anywhere."
             ),
-        ).add(row(self._save, button(tr("Open rlprob's folder"), self._open_folder), None))
+        ).add(row(save, button(tr("Open rlprob's folder"), self._open_folder), None))
         layout.addWidget(page(tr("Troubleshooting"), "", self.checklist, report), 1)
         layout.addWidget(self._outcome)
         layout.addLayout(row(None, button(tr("Close"), self.close), self._again))
@@ -68,11 +67,8 @@ class DoctorWindow(SetupWindow):
     def _examine(self) -> None:
         if self._check:
             self._check.cancel()
-        home, settings, problem = (
-            self.engine.home,
-            self.controller.settings,
-            self.controller.problem,
-        )
+        home = self.engine.home
+        settings, problem = self.controller.settings, self.controller.problem
         self._again.setText(tr("Checking…"))
         self.checklist.recheck()
         self._check = Task(

@@ -1,12 +1,13 @@
 """The guide that takes a new player from first launch to a working overlay."""
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QColor, QHideEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QStackedWidget, QVBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
 
 from ..i18n import tr
+from ..painting import fill, smooth_painter
 from ..theme import colours
 from ..widgets import Banner, Card, Part, button, label, restyle, row
 from . import choices
@@ -62,10 +63,8 @@ class FirstRun(SetupWindow):
             self._last_page(controls),
         ):
             self._pages.addWidget(made)
-        self._back = button(tr("Back"), lambda: self._go(self._step - 1), "quiet")
-        self._next = button("", self.entered, "primary")
-        self._back.setObjectName("back")
-        self._next.setObjectName("next")
+        self._back = button(tr("Back"), lambda: self._go(self._step - 1), "quiet", "back")
+        self._next = button("", self.entered, "primary", "next")
         self._next.setMinimumWidth(110)
         layout.addLayout(row(self._progress, self._count, None, spacing=12))
         layout.addWidget(self._problem)
@@ -151,11 +150,7 @@ class _Progress(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        with smooth_painter(self) as painter:
             for step in range(len(STEPS)):
-                painter.setBrush(
-                    QColor(colours().action if step <= self._step else colours().border)
-                )
-                painter.drawRoundedRect(QRectF(step * self._PITCH, 0, self._PITCH - 5, 6), 3, 3)
+                colour = colours().action if step <= self._step else colours().border
+                fill(painter, QRectF(step * self._PITCH, 0, self._PITCH - 5, 6), colour, 3)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox
 
 from rlprob.setup.doctor import RESTART_THE_GAME, examine_game
@@ -11,7 +11,7 @@ from rlprob.setup.install import find_games
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Task, restyle
+from ..widgets import Task, message_box, restyle
 from .controller import SettingsController
 
 CHECK_MS = 60_000
@@ -86,11 +86,8 @@ class IniWatch(QObject):
         if self.box:
             self.box.close()
             self.box.deleteLater()
-        self.box = QMessageBox()
+        self.box = message_box(text)
         self.box.setModal(False)
-        self.box.setWindowTitle("rlprob")
-        self.box.setTextFormat(Qt.TextFormat.PlainText)
-        self.box.setText(text)
         return self.box
 
 

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QGridLayout, QListWidget, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QVBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
 from rlprob.forecast.score_clock import odds
@@ -12,7 +12,7 @@ from rlprob.settings import Settings
 from rlprob.stream.page import page_url
 
 from ..i18n import language, tr
-from ..widgets import Banner, Card, button, label, restyle, row
+from ..widgets import Banner, Card, button, label, nav_list, restyle, row
 from . import choices
 from .checklist import breakable
 from .controller import SettingsController
@@ -40,13 +40,9 @@ class SettingsWindow(SetupWindow):
             tr("Stream"): self._stream(controls),
             tr("General"): _general(controls),
         }
-        sidebar, pages = QListWidget(), QStackedWidget()
+        sidebar, pages = nav_list(tr("Sections")), QStackedWidget()
         sidebar.setObjectName("sections")
-        sidebar.setAccessibleName(tr("Sections"))
-        sidebar.setProperty("nav", True)
-        sidebar.ensurePolished()  # or its rows are measured without the theme's padding
         sidebar.setFixedWidth(180)
-        sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for title, cards in sections.items():
             sidebar.addItem(title)
             pages.addWidget(page(title, "", *cards))
@@ -78,8 +74,9 @@ class SettingsWindow(SetupWindow):
         self._section = section
 
     def _lookups(self, controls: Controls) -> list[Card]:
-        self._retry = button(tr("Try look-ups again"), lambda: self.engine.retry_lookups())
-        self._retry.setObjectName("retry_lookups")
+        self._retry = button(
+            tr("Try look-ups again"), self.engine.retry_lookups, name="retry_lookups"
+        )
         return [
             Card().add(label(choices.lookup_facts()), choices.lookup_switch(controls)),
             Card(
@@ -91,8 +88,7 @@ class SettingsWindow(SetupWindow):
     def _stream(self, controls: Controls) -> list[Card]:
         self._address = label()
         self._address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._copy = button(tr("Copy address"), self._copy_address, "primary")
-        self._copy.setObjectName("copy_address")
+        self._copy = button(tr("Copy address"), self._copy_address, "primary", "copy_address")
         address = row(self._address, self._copy, spacing=12, grow=self._address)
         return [
             Card().add(
@@ -156,7 +152,6 @@ def _probability(controls: Controls) -> list[Card]:
 
 def _lead_preview(controls: Controls) -> QWidget:
     table = QWidget()
-    table.setObjectName("lead_preview")
     grid = QGridLayout(table)
     grid.setContentsMargins(0, 0, 0, 0)
     cells = {}
