@@ -186,8 +186,6 @@ class App(QObject):
 
     def _apply_settings(self, settings: Settings) -> None:
         old, self._settings = self._settings, settings
-        if settings.language != old.language:
-            set_language(settings.language)
         if settings.theme != old.theme:
             apply_theme(self._qt, settings.theme)
         self._engine.apply_settings(settings)

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from .. import formats
 from ..painting import CENTRE, RIGHT, dot, draw_text, font_like, pen, smooth_painter
 from .look import Look
 
@@ -28,6 +29,10 @@ def round_ticks(low: float, high: float, most: int = 6) -> list[float]:
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
     return [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
+
+
+def percent_ticks() -> Ticks:
+    return [(n / 4, formats.percent(n / 4)) for n in range(5)]
 
 
 class Chart(QWidget):

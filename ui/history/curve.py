@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter, QPolygonF
 from rlprob.match.events import REGULATION_SECONDS
 from rlprob.review.story import CurveStory, Highlight
 
+from .. import formats
 from ..i18n import tr
 from ..painting import CENTRE, dot, draw_text, fill, font_like, pen
-from . import formats
-from .chart import Chart
-from .look import Ink, Look, team_ink, team_name
+from .chart import Chart, percent_ticks
+from .look import Ink, Look, team_ink
 
 
 def draw_lead(
@@ -55,15 +55,14 @@ def draw_small_curve(painter: QPainter, look: Look, box: QRectF, wins: Sequence[
 def describe_moment(moment: Highlight, story: CurveStory, names: Sequence[str]) -> str:
     info = story.record.info
     if moment.kind == "chance":
-        return tr("Big chance for {team}, no goal", team=team_name(moment.team))
+        return tr("Big chance for {team}, no goal", team=formats.team_name(moment.team))
     if moment.kind == "left" and moment.seat is not None:
         return tr("{name} left", name=names[moment.seat])
-    scored = moment.seat is not None and info.players[moment.seat].team == moment.team
-    return tr(
-        "{score}, goal by {name}",
-        score=formats.score(moment.score or (0, 0), info.team),
-        name=names[moment.seat] if scored and moment.seat is not None else team_name(moment.team),
-    )
+    scorer = formats.team_name(moment.team)
+    if moment.seat is not None and info.players[moment.seat].team == moment.team:
+        scorer = names[moment.seat]
+    score = formats.score(moment.score or (0, 0), info.team)
+    return tr("{score}, goal by {name}", score=score, name=scorer)
 
 
 class CurveChart(Chart):
@@ -79,7 +78,7 @@ class CurveChart(Chart):
         end = max(self.stops[-1], REGULATION_SECONDS)
         self.x_range = (0, end)
         self.x_ticks = [(x, formats.clock(x)) for x in range(0, int(end) + 1, 60)]
-        self.y_ticks = [(n / 4, formats.percent(n / 4)) for n in range(5)]
+        self.y_ticks = percent_ticks()
 
     def read_out(self, index: int) -> tuple[float, list[str]]:
         story, point = self.story, self.story.curve[index]
@@ -87,7 +86,7 @@ class CurveChart(Chart):
             tr("{chance} to win", chance=formats.chance(point.win)),
             f"{formats.clock(point.played, story.in_overtime(point.t))}  ·  "
             + formats.score(story.score_at(point.t), story.record.info.team),
-            formats.range_90(formats.chance(point.low), formats.chance(point.high)),
+            formats.range_90(formats.chance, point.low, point.high),
         ]
         near = [m for m in story.moments if abs(self.stops[m.index] - self.stops[index]) < 1.5]
         return point.win, lines + [describe_moment(m, story, self.names) for m in near[:2]]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from rlprob.match.events import MatchInfo
 from rlprob.names import shown_name
 
-from ..i18n import tr
+from ..formats import team_name
 from ..painting import tint
 from ..theme import Colours, colours
 
@@ -33,10 +33,6 @@ class Look:
             return [shown_name(player.name) for player in info.players]
         teams = [player.team for player in info.players]
         return [f"{team_name(t)} {teams[: seat + 1].count(t)}" for seat, t in enumerate(teams)]
-
-
-def team_name(team: int) -> str:
-    return tr("Orange") if team else tr("Blue")
 
 
 def team_ink(team: int) -> Ink:

@@ -17,9 +17,9 @@ from rlprob.history.transfer import Progress
 from rlprob.pipeline.snapshot import SessionSummary
 from rlprob.text import Text
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Banner, Task, button, column, label, row
-from . import formats
 from .filters import Filters
 from .match_table import MatchTable, Row
 from .page import Context, Page

@@ -17,10 +17,11 @@ from PySide6.QtWidgets import (
 from rlprob.history.summary import MatchSummary
 from rlprob.match.events import MatchInfo
 
+from .. import formats
 from ..i18n import tr
 from ..painting import CENTRE, draw_text, fill, font_like
 from ..widgets import plain_tooltip
-from . import formats, wording
+from . import wording
 from .curve import draw_small_curve
 from .look import Ink, Look
 from .rows_view import ROOT, Index, show_as_rows

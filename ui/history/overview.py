@@ -11,12 +11,12 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import LobbyRow
 from rlprob.review.story import CurveStory
 
+from .. import formats
 from ..i18n import capitalised, tr
 from ..overlay.wording import rank as rank_name
 from ..widgets import Card, label
-from . import formats
 from .curve import CurveChart, describe_moment
-from .look import Look, sign_ink, team_ink, team_name
+from .look import Look, sign_ink, team_ink
 from .pane import FIRST, stacked
 from .parts import Bar, Cell, points_cell, side_by_side, table
 
@@ -38,7 +38,7 @@ def overview(look: Look, record: MatchRecord) -> QWidget:
     legend = tr(
         "Chance of winning for {team}, with its 90% range in grey. ◆ is a big chance that did "
         "not go in.",
-        team=team_name(record.info.team),
+        team=formats.team_name(record.info.team),
     )
     curve.add(chart, label(legend, "muted"))
     chart.setObjectName(FIRST)
@@ -66,7 +66,7 @@ def _why(look: Look, prematch: Prematch) -> Card:
     }
     notes = [
         tr("In points, from 50%.") if reasons else tr("Nothing known favoured either side."),
-        formats.range_90(*map(formats.chance, prematch.interval)) + ".",
+        formats.range_90(formats.chance, *prematch.interval) + ".",
         *(caveats[each] for each in prematch.labels if each in caveats),
     ]
     if prematch.variant == "mmr":

@@ -6,9 +6,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QSizePolicy, QWidget
 
+from rlprob.match.pitch import clamp
+
+from .. import formats
 from ..painting import LEFT, RIGHT, dot, draw_text, fill, font_like, pen, smooth_painter
 from ..widgets import Card, label, plain_tooltip, row
-from . import formats
 from .look import Ink, Look, sign_ink
 
 
@@ -69,7 +71,7 @@ class Bar(QWidget):
 
     def _x(self, value: float) -> float:
         low, high = self._scale
-        return 6 + (self.width() - 12) * min(max((value - low) / (high - low), 0), 1)
+        return 6 + (self.width() - 12) * clamp((value - low) / (high - low), 0, 1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, middle, zero = self._look.colours, self.height() / 2, self._x(0)

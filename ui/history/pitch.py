@@ -4,13 +4,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from rlprob.match.pitch import (
-    CORNER,
-    GOAL_HALF_WIDTH,
-    GOAL_LINE,
-    SIDE_WALL,
-    attack_sign,
-)
+from rlprob.match.pitch import CORNER, GOAL_HALF_WIDTH, GOAL_LINE, SIDE_WALL, attack_sign
 
 from ..painting import fill, pen, smooth_painter
 from .look import Look, team_ink
@@ -42,7 +36,7 @@ class Pitch(QWidget):
         return QRectF(self.rect()).center() + QPointF(y * scale, -x * scale)
 
     def goal_of(self, team: int) -> QPointF:
-        return self.at(0, (GOAL_LINE + GOAL_DEPTH / 2) * (2 * team - 1))
+        return self.at(0, -attack_sign(team) * (GOAL_LINE + GOAL_DEPTH / 2))
 
     def outline(self) -> QPolygonF:
         wide, long = SIDE_WALL, GOAL_LINE

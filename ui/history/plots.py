@@ -7,10 +7,10 @@ from PySide6.QtGui import QPainter
 
 from rlprob.career.trust import Bin
 
+from .. import formats
 from ..i18n import tr
 from ..painting import dot, pen
-from . import formats
-from .chart import Chart, round_ticks
+from .chart import Chart, percent_ticks, round_ticks
 from .look import Ink, Look
 
 MOST_POINTS = 600
@@ -102,7 +102,7 @@ class CalibrationChart(Chart):
         super().__init__(look, name, 260)
         self._bins = bins
         self.stops = [each.forecast for each in bins]
-        self.x_ticks = self.y_ticks = [(n / 4, formats.percent(n / 4)) for n in range(5)]
+        self.x_ticks = self.y_ticks = percent_ticks()
 
     def read_out(self, index: int) -> tuple[float, list[str]]:
         each = self._bins[index]
@@ -112,7 +112,7 @@ class CalibrationChart(Chart):
                 said=formats.chance(each.forecast),
                 won=formats.percent(each.won.value),
             ),
-            formats.range_90(formats.percent(each.won.low), formats.percent(each.won.high)),
+            formats.range_90(formats.percent, each.won.low, each.won.high),
             formats.matches(each.matches),
         ]
 

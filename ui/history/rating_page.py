@@ -13,9 +13,9 @@ from rlprob.rating.formulas import VERSION_NAMES
 from rlprob.rating.projection import Projection, project
 from rlprob.rating.types import NOT_MMR, Change, ModeRating
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Card, button, column, heading, label, panel, row
-from . import formats
 from .explainer import Explainer, WhatIfForm
 from .look import Look, sign_ink
 from .page import AccountPage, Chooser, Context
@@ -52,7 +52,7 @@ class ProjectionCard(Card):
             point = points[index]
             return [
                 formats.rating(point.rating),
-                formats.range_90(formats.rating(point.low), formats.rating(point.high)),
+                formats.range_90(formats.rating, point.low, point.high),
                 formats.matches(point.matches),
             ]
 

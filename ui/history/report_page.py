@@ -10,10 +10,10 @@ from rlprob.career.report import Average, Report, Zone, build_report
 from rlprob.match.pitch import GOAL_LINE, SIDE_WALL
 from rlprob.review.types import LABEL_NAMES, LIMITS, PHASE_NAMES
 
+from .. import formats
 from ..i18n import tr
 from ..painting import CENTRE, draw_text, fill, font_like
 from ..widgets import Card, label
-from . import formats
 from .look import Look
 from .page import AccountPage, Chooser, Context, mode_chooser
 from .pane import notice, stacked

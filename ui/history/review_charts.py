@@ -12,9 +12,9 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.review.story import CurveStory
 from rlprob.review.types import LABEL_NAMES, Review, ReviewedTouch, TouchLabel
 
+from .. import formats
 from ..i18n import tr
 from ..painting import CENTRE, dot, draw_text, fill, font_like, list_icon, pen, smooth_painter
-from . import formats
 from .curve import CurveChart
 from .look import Ink, Look, team_ink
 from .pitch import Pitch

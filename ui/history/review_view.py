@@ -22,9 +22,9 @@ from rlprob.review.types import (
     ReviewedTouch,
 )
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Card, column, heading, label, panel, row, symbol_button
-from . import formats
 from .look import Look, sign_ink, team_ink
 from .pane import FIRST, notice, stacked
 from .parts import Cell, points_cell, table

@@ -10,9 +10,10 @@ from rlprob.review.moments import key_moments
 from rlprob.review.story import CurveStory
 from rlprob.review.types import Review
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Card, column, panel, row
-from . import formats, wording
+from . import wording
 from .curve import CurveChart
 from .look import Look, team_ink
 from .parts import Cell

@@ -15,9 +15,10 @@ from rlprob.home import Home
 from rlprob.names import shown_name
 from rlprob.text import Text
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Banner, Task, Tone, button, column, confirm, menu_button
-from . import dialogs, formats
+from . import dialogs
 
 if TYPE_CHECKING:
     from rlprob.engine.importing import ImportResult

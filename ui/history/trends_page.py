@@ -15,9 +15,9 @@ from rlprob.career.trends import (
 )
 from rlprob.names import shown_name
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Card, label
-from . import formats
 from .look import Ink, sign_ink
 from .page import AccountPage, Context, days_ago, mode_chooser, period_chooser
 from .pane import notice, stacked
@@ -95,7 +95,7 @@ class TrendsPage(AccountPage):
                 look,
                 tr("Win rate"),
                 formats.percent(rate.value),
-                formats.range_90(formats.percent(rate.low), formats.percent(rate.high)),
+                formats.range_90(formats.percent, rate.low, rate.high),
             ),
             figure_card(
                 look,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -12,9 +13,9 @@ from rlprob.learning.live_store import Verdict, live_verdicts
 from rlprob.learning.prematch_store import VARIANT_NAMES, ModelReport, model_report
 from rlprob.match.events import MODES
 
+from .. import formats
 from ..i18n import tr
 from ..widgets import Card, label
-from . import formats
 from .look import Ink, sign_ink
 from .page import AccountPage, Context, mode_chooser
 from .pane import stacked
@@ -100,8 +101,8 @@ class TrustPage(AccountPage):
             self.look, words[gain.sign] if gain else tr("too few matches"), ink, figure=True
         )
         if gain:
-            limits = (formats.signed(-limit, 3) for limit in (gain.high, gain.low))
-            verdict.setToolTip(formats.range_90(*limits))
+            limits = formats.range_90(partial(formats.signed, digits=3), -gain.high, -gain.low)
+            verdict.setToolTip(limits)
         return [names[comparison.baseline], formats.number(comparison.brier, 3), verdict]
 
     def _variants(self, models: Sequence[ModelReport]) -> Card:

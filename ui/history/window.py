@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from rlprob.home import Home
 from rlprob.settings import Settings
 
-from ..i18n import language, set_language, tr
+from ..i18n import language, tr
 from ..widgets import column, label, panel, row
 from .look import Look
 from .match_list import MatchList
@@ -56,8 +56,6 @@ class HistoryWindow(QWidget):
         self._reload_if_stale()
 
     def apply_settings(self, settings: Settings) -> None:
-        if settings.language != self._settings.language:
-            set_language(settings.language)
         self._settings = settings
         if (self._look(), language()) != (self._context.look, self._language):
             old, match = self._content, self.match

@@ -2,15 +2,16 @@
 
 from rlprob.history.summary import Mark, MatchSummary
 
+from .. import formats
 from ..i18n import tr
-from .look import Ink, team_ink, team_name
+from .look import Ink, team_ink
 
 
 def result(match: MatchSummary) -> tuple[str, Ink]:
     if match.winner is None:
         return tr("Left early") if match.ending == "left" else tr("No result"), "muted"
     if match.spectating or (match.source == "replay" and not match.account):
-        return tr("{team} won", team=team_name(match.winner)), team_ink(match.winner)
+        return tr("{team} won", team=formats.team_name(match.winner)), team_ink(match.winner)
     return (tr("Win"), "good") if match.outcome == "win" else (tr("Loss"), "bad")
 
 

@@ -7,10 +7,10 @@ from PySide6.QtGui import QImage, QPen, QPolygonF
 
 from rlprob.match.events import REGULATION_SECONDS
 
+from ..formats import signed
 from ..painting import RIGHT
 from . import canvas as c
 from .scene import Card, Graph, Message, Roster, Summary, Why
-from .wording import signed
 
 _TITLE = 29
 _GRAPH_HEIGHT = 94
@@ -124,7 +124,7 @@ def _why(canvas: c.Canvas, card: Why, width: float, colour_blind: bool) -> float
             canvas.fillRect(bar, colour)
             canvas.fillRect(QRectF(axis - 0.5, y, 1, _ROW), c.faded(c.WHITE, 0.3))
             figure = QRectF(right - 30, y, 30, _ROW)
-            canvas.line(figure, signed(points), c.font(13, bold=True), c.WHITE, RIGHT)
+            canvas.line(figure, signed(points, 0), c.font(13, bold=True), c.WHITE, RIGHT)
         y += _ROW
     if card.footnote:
         room = right - c.MARGIN

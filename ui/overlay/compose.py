@@ -5,11 +5,12 @@ from msgspec.structs import replace
 
 from rlprob.forecast.types import Forecast, Reason
 from rlprob.forecast.why import LABELS, factor_text
-from rlprob.match.events import Ended, Score
+from rlprob.match.events import Ended
 from rlprob.names import shown_name
 from rlprob.pipeline.snapshot import LobbyRow, Snapshot
 from rlprob.settings import Settings
 
+from .. import formats
 from ..i18n import capitalised, tr
 from . import wording
 from .scene import Card, Graph, Headline, Message, Roster, RosterRow, Scene, Summary, Why
@@ -77,10 +78,6 @@ def _bounds(forecast: Forecast, settings: Settings) -> tuple[int, int]:
     return percent(min(low, win)), percent(max(high, win))
 
 
-def _score(score: Score, team: int) -> str:
-    return f"{score[team]}–{score[1 - team]}"
-
-
 def _headline(
     snapshot: Snapshot, forecast: Forecast, settings: Settings, attention: Attention, expanded: bool
 ) -> Headline:
@@ -138,7 +135,7 @@ def _final(result: Ended, forecast: Forecast, settings: Settings) -> Headline:
     return Headline(
         team=forecast.team,
         percent=50 if result.winner is None else 100 * won,
-        score=_score(result.score, forecast.team),
+        score=formats.score(result.score, forecast.team),
         caption=caption,
         note=caption if compact else note,
         caveat=compact,
@@ -151,7 +148,7 @@ def _graph(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Graph:
     if snapshot.phase == "live" and by_second:
         # The second in progress would redraw the whole graph at every touch.
         del by_second[max(by_second)]
-    score = _score(forecast.score, forecast.team)
+    score = formats.score(forecast.score, forecast.team)
     ended = snapshot.phase == "ended"
     return Graph(
         team=forecast.team,
@@ -187,9 +184,8 @@ def _why(forecast: Forecast, settings: Settings) -> Why:
 
 def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roster:
     spectating = "spectating" in forecast.labels
-    headings = (tr("Blue"), tr("Orange")) if spectating else (tr("Your team"), tr("Opponents"))
     sides = []
-    for heading, team in zip(headings, (forecast.team, 1 - forecast.team), strict=True):
+    for heading, team in ((tr("Your team"), forecast.team), (tr("Opponents"), 1 - forecast.team)):
         players = [row for row in snapshot.lobby if row.player.team == team]
         players.sort(key=lambda row: (not row.local, not row.player.present))
         rows = tuple(
@@ -197,14 +193,14 @@ def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roste
                 team=team,
                 name=_stand_in(row) if settings.hide_names else shown_name(row.player.name),
                 rank=wording.rank(row),
-                mmr="" if row.mmr is None else f"{row.mmr:.0f}",
+                mmr="" if row.mmr is None else formats.rating(row.mmr),
                 facts=wording.facts(row),
                 local=row.local,
             )
             for row in players
         )
         if rows:
-            sides.append((heading, rows))
+            sides.append((formats.team_name(team) if spectating else heading, rows))
     return Roster(tuple(sides))
 
 
@@ -219,7 +215,7 @@ def _podium(snapshot: Snapshot, settings: Settings) -> list[Card]:
         lines = [tr("Too few touches to score")] if card.accuracy is None else []
         if card.best_moment:
             lines.append(tr("Best moment: {moment}", moment=card.best_moment))
-        figure = "" if card.accuracy is None else tr("{value:.0f}%", value=card.accuracy)
+        figure = "" if card.accuracy is None else formats.percent(round(card.accuracy) / 100)
         cards.append(Summary(title=tr("Your accuracy"), figure=figure, lines=tuple(lines)))
     if session and session.wins + session.losses:
         record, details = wording.session_record(session), wording.session_details(session)

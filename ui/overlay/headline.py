@@ -6,11 +6,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QLinearGradient, QPen
 
+from rlprob.match.pitch import clamp
+
+from ..formats import signed
 from ..painting import CENTRE
 from . import canvas as c
 from . import numerals
 from .scene import Headline
-from .wording import signed
 
 _FULL = QSizeF(c.WIDTH, 76)
 _COMPACT = QSizeF(128, 60)
@@ -163,7 +165,7 @@ def _captions(canvas: c.Canvas, headline: Headline) -> None:
 
 
 def _swing_text(points: int) -> str:
-    return signed(points) if points else "±0"
+    return signed(points, 0) if points else "±0"
 
 
 def _swing(canvas: c.Canvas, points: int, right: float, top: float) -> float:
@@ -195,7 +197,7 @@ def _chevrons(canvas: c.Canvas, team: int, pressure: float, colour_blind: bool) 
     colour = c.team_colour(team if way > 0 else 1 - team, colour_blind).lighter(115)
     middle, y = c.WIDTH - c.MARGIN - 15, 38
     for index in range(3):
-        lit = min(1, max(0, abs(pressure) - index))
+        lit = clamp(abs(pressure) - index, 0, 1)
         x = middle + way * (10 * (index - 1) - 5)
         corners = (0, -6), (4, -6), (10, 0), (4, 6), (0, 6), (6, 0)
         shade = c.faded(colour, min(1, abs(pressure)) * (0.18 + 0.82 * lit))

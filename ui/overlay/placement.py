@@ -5,6 +5,8 @@ import math
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QGuiApplication, QScreen
 
+from rlprob.match.pitch import clamp
+
 # The left edge below the chat: the one stretch that the game's own display leaves empty.
 DEFAULT_POSITION = (0.012, 0.3)
 
@@ -18,7 +20,7 @@ def find_screen(name: str) -> QScreen:
 def place(area: QRect, size: QSize, position: tuple[float, float] | None) -> QRect:
     if position is None or not all(map(math.isfinite, position)):
         position = DEFAULT_POSITION
-    x, y = (min(1.0, max(0.0, fraction)) for fraction in position)
+    x, y = (clamp(fraction, 0.0, 1.0) for fraction in position)
     room = (area.size() - size).expandedTo(QSize(0, 0))
     return QRect(area.topLeft() + QPoint(round(x * room.width()), round(y * room.height())), size)
 
@@ -27,7 +29,7 @@ def position_of(area: QRect, box: QRect) -> tuple[float, float]:
     room = (area.size() - box.size()).expandedTo(QSize(1, 1))
     offset = box.topLeft() - area.topLeft()
     x, y = offset.x() / room.width(), offset.y() / room.height()
-    return round(min(1.0, max(0.0, x)), 5), round(min(1.0, max(0.0, y)), 5)
+    return round(clamp(x, 0.0, 1.0), 5), round(clamp(y, 0.0, 1.0), 5)
 
 
 def place_cards(area: QRect, anchor: QRect, wanted: QSize, *, headline: bool) -> QRect:

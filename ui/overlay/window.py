@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QGuiApplication, QMouseEvent, QPaintEvent, QPen, QScreen
 from PySide6.QtWidgets import QWidget
 
+from rlprob.match.pitch import clamp
 from rlprob.settings import Settings
 
 from . import canvas as c
@@ -154,7 +155,7 @@ class OverlayWindow(QWidget):
             column = placement.place_cards(area, self._anchor, wanted, headline=headed)
             if column.height() >= wanted.height() or self._card_scale < 0.3:
                 break
-            self._card_scale *= min(0.97, max(0.5, column.height() / wanted.height()))
+            self._card_scale *= clamp(column.height() / wanted.height(), 0.5, 0.97)
         y = column.top() + gap * (headed and column.top() > self._anchor.top())
         for card, height in zip(self.scene.cards, heights, strict=True):
             self._cards.append((card, QRect(column.left(), y, width, height)))

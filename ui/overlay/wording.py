@@ -6,6 +6,7 @@ from rlprob.names import shown_name
 from rlprob.pipeline.snapshot import LobbyRow, SessionSummary
 from rlprob.text import say
 
+from ..formats import signed
 from ..i18n import tr
 
 _RANKS = {
@@ -24,10 +25,6 @@ _RANKS = {
 def percent(probability: float) -> int:
     """Never 0 or 100: no match is decided before it ends."""
     return min(99, max(1, round(100 * probability)))
-
-
-def signed(points: int) -> str:
-    return f"{points:+d}".replace("-", "−") if points else "0"
 
 
 def round_to_total(points: Sequence[float], total: int) -> list[int]:
@@ -72,7 +69,7 @@ def session_details(session: SessionSummary) -> tuple[str, ...]:
         lines.append(tr("{count} losses in a row", count=-session.streak))
     if session.mmr_change:
         changes = (
-            tr("{change} MMR in {mode}", change=signed(round(change)), mode=mode)
+            tr("{change} MMR in {mode}", change=signed(change, 0), mode=mode)
             for mode, change in sorted(session.mmr_change.items())
         )
         lines.append(" · ".join(changes))

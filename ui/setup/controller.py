@@ -6,6 +6,8 @@ from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
 from rlprob.text import Text
 
+from ..i18n import set_language
+
 
 class SettingsController(QObject):
     """`changed` carries the new `Settings`. It also fires when only `problem` has changed."""
@@ -25,7 +27,9 @@ class SettingsController(QObject):
         return self._file.problem
 
     def update(self, **changes: object) -> None:
-        before = (self.settings, self.problem)
+        old, problem = self.settings, self.problem
         self._file.update(**changes)
-        if (self.settings, self.problem) != before:
+        if self.settings.language != old.language:
+            set_language(self.settings.language)  # before any window hears, and rebuilds itself
+        if (self.settings, self.problem) != (old, problem):
             self.changed.emit(self.settings)

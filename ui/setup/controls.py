@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from rlprob.settings import Settings
 from rlprob.settings_values import limits
 
-from ..i18n import tr
+from .. import formats
 from ..widgets import column, label, panel, row
 from .controller import SettingsController
 
@@ -97,7 +97,7 @@ class Controls(QObject):
         def show(value: int) -> None:
             if not slider.isSliderDown():
                 slider.setValue(value)
-            reading.setText(tr("{percent}%", percent=value))
+            reading.setText(formats.percent(value / 100))
 
         def apply() -> None:
             self._set(name, _SLIDER_STEP * round(slider.value() / _SLIDER_STEP))

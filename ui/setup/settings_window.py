@@ -11,6 +11,7 @@ from rlprob.match.events import MODES
 from rlprob.settings import Settings
 from rlprob.stream.page import page_url
 
+from .. import formats
 from ..i18n import language, tr
 from ..widgets import Banner, Card, button, label, nav_list, restyle, row
 from . import choices
@@ -168,7 +169,7 @@ def _lead_preview(controls: Controls) -> QWidget:
     def show(settings: Settings) -> None:
         for (mode, clock), cell in cells.items():
             chance = odds(mode, 1, clock, sensitivity=settings.sensitivity)
-            cell.setText(tr("{percent}%", percent=round(100 * chance)))
+            cell.setText(formats.percent(chance))
 
     controls.follow(show)
     return table

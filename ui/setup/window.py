@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from rlprob.engine.engine import Engine
 
-from ..i18n import set_language
 from ..widgets import column, label, panel
 from .controller import SettingsController
 from .controls import Controls
@@ -57,7 +56,6 @@ class SetupWindow(QWidget):
     def _follow(self) -> None:
         if self.controller.settings.language != self._language:
             self._language = self.controller.settings.language
-            set_language(self._language)
             self.rebuild()
         if self.isVisible():
             self.poll()

@@ -4,7 +4,6 @@ import ctypes
 import os
 import struct
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -127,9 +126,8 @@ def open_pads() -> Pads:
 class PadButton(QObject):
     held = Signal(bool)
 
-    def __init__(self, opener: Callable[[], Pads] = open_pads) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._opener = opener
         self._pads: Pads | None = None
         self._button = "none"
         self._polls = self._polls_down = 0
@@ -145,7 +143,7 @@ class PadButton(QObject):
         self._count(down=False)
         if self._pads:
             self._pads.close()
-        self._pads = None if button == "none" else self._opener()
+        self._pads = None if button == "none" else open_pads()
         if self._pads:
             self._timer.start()
 

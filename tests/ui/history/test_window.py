@@ -13,6 +13,7 @@ from rlprob.ui.history.explainer import WhatIfForm
 from rlprob.ui.history.rating_page import ProjectionCard
 from rlprob.ui.history.rows_view import RowsView
 from rlprob.ui.history.window import RATING, REPORT, TRENDS, TRUST
+from rlprob.ui.i18n import set_language
 from rlprob.ui.theme import colours
 from tests.support.history_window import career, choose, match, settle, visible_button, words
 
@@ -93,6 +94,7 @@ def test_the_colour_blind_palette_takes_effect_at_once(open_window, qtbot):
 def test_a_change_of_language_keeps_the_open_match(open_window, qtbot):
     window = open_window([match(1, prematch=0.625)])
     window.show_match("match-1")
+    set_language("fr")
     window.apply_settings(Settings(language="fr"))
     settle(qtbot)
     assert "Victoire\n3–1" in words(window)

@@ -28,6 +28,13 @@ def polled(pad, times):
 
 
 @pytest.fixture
+def xinput(monkeypatch):
+    made = XInput()
+    monkeypatch.setattr("rlprob.ui.system.pad.open_pads", lambda: XInputPads(made))
+    return made
+
+
+@pytest.fixture
 def held():
     return []
 
@@ -36,9 +43,8 @@ def held():
     ("button", "mask"),
     [("dpad_down", 0x02), ("back", 0x20), ("left_stick", 0x40), ("right_stick", 0x80)],
 )
-def test_a_hold_counts_and_neither_a_tap_nor_another_button_does(qapp, held, button, mask):
-    xinput = XInput()
-    pad = PadButton(lambda: XInputPads(xinput))
+def test_a_hold_counts_and_neither_a_tap_nor_another_button_does(qapp, xinput, held, button, mask):
+    pad = PadButton()
     pad.held.connect(held.append)
     pad.watch(button)
     for xinput.buttons, polls in ((mask, 2), (0xFFFF ^ mask, 5)):
@@ -50,10 +56,9 @@ def test_a_hold_counts_and_neither_a_tap_nor_another_button_does(qapp, held, but
     assert xinput.asked.count(0) == 1
 
 
-def test_nothing_is_polled_unless_watched_and_a_hold_ends_with_the_match(qtbot, held):
-    xinput = XInput()
+def test_nothing_is_polled_unless_watched_and_a_hold_ends_with_the_match(qtbot, xinput, held):
     xinput.buttons = 0x20
-    pad = PadButton(lambda: XInputPads(xinput))
+    pad = PadButton()
     pad.held.connect(held.append)
     assert not pad.findChild(QTimer).isActive()
     pad.watch("back")

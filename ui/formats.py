@@ -1,11 +1,13 @@
-"""Numbers, clocks and dates in the player's language."""
+"""Numbers, scores, clocks and dates in the player's language."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QDate, QDateTime, QLocale
 
 from rlprob.match.clock import clock_text
 from rlprob.match.events import REGULATION_SECONDS, Score
 
-from ..i18n import tr
+from .i18n import tr
 
 MISSING = "–"
 
@@ -24,8 +26,8 @@ def signed(value: float, digits: int = 1) -> str:
     return ("+" if rounded > 0 else "−" if rounded < 0 else "") + number(abs(rounded), digits)
 
 
-def percent(share: float, digits: int = 0) -> str:
-    return tr("{number}%", number=number(100 * share, digits))
+def percent(share: float) -> str:
+    return tr("{number}%", number=number(100 * share))
 
 
 def chance(share: float) -> str:
@@ -47,6 +49,10 @@ def clock(played: float, overtime: bool = False) -> str:
 
 def score(goals: Score, team: int) -> str:
     return f"{goals[team]}–{goals[1 - team]}"
+
+
+def team_name(team: int) -> str:
+    return tr("Orange") if team else tr("Blue")
 
 
 def _local(time: float) -> QDateTime:
@@ -76,5 +82,5 @@ def matches(count: int) -> str:
     return tr("1 match") if count == 1 else tr("{count} matches", count=number(count))
 
 
-def range_90(low: str, high: str) -> str:
-    return tr("90% range: {range}", range=span(low, high))
+def range_90(write: Callable[[float], str], low: float, high: float) -> str:
+    return tr("90% range: {range}", range=span(write(low), write(high)))
