@@ -17,7 +17,7 @@ MOST_POINTS = 600
 
 
 @dataclass(frozen=True)
-class Line:
+class Trace:
     values: Sequence[float]
     ink: Ink = "accent"
     band: tuple[Sequence[float], Sequence[float]] | None = None
@@ -33,7 +33,7 @@ class LineChart(Chart):
         look: Look,
         name: str,
         xs: Sequence[float],
-        lines: Sequence[Line],
+        lines: Sequence[Trace],
         describe: Callable[[int], list[str]],
         x_text: Callable[[float], str] = formats.number,
         y_text: Callable[[float], str] = formats.rating,
@@ -79,7 +79,7 @@ def chart_by_match(
     look: Look,
     name: str,
     times: Sequence[float],
-    lines: Sequence[Line],
+    lines: Sequence[Trace],
     describe: Callable[[int], list[str]],
     y_text: Callable[[float], str] = formats.rating,
 ) -> LineChart:

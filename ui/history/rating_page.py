@@ -21,7 +21,7 @@ from .look import Look, sign_ink
 from .page import AccountPage, Chooser, Context
 from .pane import Pane, stacked
 from .parts import figure_card, side_by_side
-from .plots import Line, LineChart, chart_by_match
+from .plots import LineChart, Trace, chart_by_match
 from .rows_view import Cells, RowsView
 
 RECENT = 10
@@ -57,7 +57,7 @@ class ProjectionCard(Card):
             ]
 
         band = ([point.low for point in points], [point.high for point in points])
-        line = Line([point.rating for point in points], "special", band)
+        line = Trace([point.rating for point in points], "special", band)
         xs = [point.matches for point in points]
         chart = LineChart(self._look, tr("Projection"), xs, [line], describe)
         chart.setMinimumHeight(160)
@@ -136,7 +136,7 @@ class RatingPage(AccountPage):
             self.look,
             title,
             [change.started_at for change in changes],
-            [Line([change.after for change in changes], "special")],
+            [Trace([change.after for change in changes], "special")],
             lambda i: [f"{formats.rating(changes[i].after)} ({formats.signed(changes[i].change)})"],
         )
         return Card(title).add(chart)

@@ -19,8 +19,8 @@ from .page import AccountPage, Chooser, Context, mode_chooser
 from .pane import notice, stacked
 from .parts import Bar, Cell, figure_card, side_by_side, table
 from .pitch import Pitch
-from .plots import Line, chart_by_match
-from .review_charts import MARKS
+from .plots import Trace, chart_by_match
+from .review_charts import GLYPHS
 
 
 class LossMap(Pitch):
@@ -112,8 +112,8 @@ class ReportPage(AccountPage):
     def _over_time(self, report: Report) -> Card:
         points, title = report.over_time, tr("Accuracy over time")
         lines = [
-            Line([point.accuracy for point in points], "muted", dots=True),
-            Line([point.trend for point in points]),
+            Trace([point.accuracy for point in points], "muted", dots=True),
+            Trace([point.trend for point in points]),
         ]
 
         def describe(index: int) -> list[str]:
@@ -142,6 +142,6 @@ class ReportPage(AccountPage):
                 tr(LABEL_NAMES[name]),
                 formats.number(report.labels.get(name, 0) / report.matches, 1),
             ]
-            for name, (glyph, ink) in MARKS.items()
+            for name, (glyph, ink) in GLYPHS.items()
         ]
         return Card(tr("In an average match")).add(table(self.look, (), rows, wide=1))

@@ -20,7 +20,7 @@ from .look import Ink, Look, team_ink
 from .pitch import Pitch
 
 # Chess's own marks, so that colour is never the only signal.
-MARKS: dict[TouchLabel, tuple[str, Ink]] = {
+GLYPHS: dict[TouchLabel, tuple[str, Ink]] = {
     "brilliant": ("!!", "special"),
     "great": ("!", "good"),
     "best": ("★", "good"),
@@ -34,10 +34,10 @@ MARKS: dict[TouchLabel, tuple[str, Ink]] = {
 def draw_touch(
     painter: QPainter, look: Look, at: QPointF, touch: ReviewedTouch, radius: float
 ) -> None:
-    if touch.label not in MARKS:
+    if touch.label not in GLYPHS:
         dot(painter, at, radius * 0.6, look.ink(team_ink(touch.team)), look.colours.card)
         return
-    glyph, ink = MARKS[touch.label]
+    glyph, ink = GLYPHS[touch.label]
     dot(painter, at, radius + 2.5, look.ink(team_ink(touch.team)), look.colours.card)
     dot(painter, at, radius, look.ink(ink), look.colours.card)
     font = painter.font()

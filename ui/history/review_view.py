@@ -28,7 +28,7 @@ from ..widgets import Card, column, heading, label, panel, row, symbol_button
 from .look import Look, sign_ink, team_ink
 from .pane import FIRST, notice, stacked
 from .parts import Cell, points_cell, table
-from .review_charts import MARKS, EvaluationBar, ReviewCurve, TouchMap, touch_icon
+from .review_charts import GLYPHS, EvaluationBar, ReviewCurve, TouchMap, touch_icon
 from .rows_view import Cells, RowsView
 
 
@@ -143,7 +143,7 @@ class Stepper(QWidget):
 
 
 def _name_of(touch: ReviewedTouch) -> str:
-    if touch.label in MARKS:
+    if touch.label in GLYPHS:
         return tr(LABEL_NAMES[touch.label])
     return tr("Goal") if touch.outcome in ("goal", "conceded") else tr("Touch")
 
@@ -154,7 +154,7 @@ def _name(look: Look, player: PlayerReview) -> Cell:
 
 def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) -> QWidget:
     headers = ["", tr("Accuracy"), tr("Win chance added"), tr("Played like")]
-    headers += [glyph for glyph, _ in MARKS.values()]
+    headers += [glyph for glyph, _ in GLYPHS.values()]
     rows = []
     for player in players:
         estimate = player.estimate
@@ -164,7 +164,7 @@ def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) ->
             points_cell(look, player.wpa),
             f"{estimate.rating} ({estimate.low}–{estimate.high})" if estimate else formats.MISSING,
         ]
-        for name, (_, ink) in MARKS.items():
+        for name, (_, ink) in GLYPHS.items():
             count = player.labels.get(name, 0)
             withheld = name in NEGATIVE and not (player.local or blame_others)
             cell = Cell(
@@ -203,7 +203,7 @@ def _phases(look: Look, players: Sequence[PlayerReview]) -> Card:
 def _glossary(look: Look) -> QWidget:
     rows: list[list[str | QWidget]] = []
     for name, text in LABEL_NAMES.items():
-        glyph, ink = MARKS.get(name, ("", "text"))
+        glyph, ink = GLYPHS.get(name, ("", "text"))
         rows.append(
             [
                 Cell(look, glyph, ink, bold=True),

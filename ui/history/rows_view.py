@@ -25,7 +25,7 @@ def show_as_rows(view: QTableView, model: QAbstractTableModel, name: str, height
     view.verticalHeader().setDefaultSectionSize(height)
 
 
-class _Rows(QAbstractTableModel):
+class _RowsModel(QAbstractTableModel):
     def __init__(
         self,
         view: "RowsView",
@@ -72,7 +72,7 @@ class RowsView(QTableView):
         icons: Sequence[QIcon] = (),
     ) -> None:
         super().__init__()
-        model = _Rows(self, look, count, cells, icons)
+        model = _RowsModel(self, look, count, cells, icons)
         show_as_rows(self, model, name, self.fontMetrics().height() + 13)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setWordWrap(False)

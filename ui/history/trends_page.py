@@ -22,7 +22,7 @@ from .look import Ink, sign_ink
 from .page import AccountPage, Context, days_ago, mode_chooser, period_chooser
 from .pane import notice, stacked
 from .parts import Bar, Cell, figure_card, side_by_side, table
-from .plots import Line, chart_by_match
+from .plots import Trace, chart_by_match
 
 EDGE_SCALE = (-0.5, 0.5)
 
@@ -118,7 +118,7 @@ class TrendsPage(AccountPage):
             usual = formats.span(*map(formats.rating, (series.lows[index], series.highs[index])))
             return [formats.rating(series.values[index]), tr("Usual range: {range}", range=usual)]
 
-        line = Line(series.values, band=(series.lows, series.highs))
+        line = Trace(series.values, band=(series.lows, series.highs))
         note = tr("The band is its usual range at the time. Moves inside it mean little.")
         chart = chart_by_match(self.look, title, series.times, [line], describe)
         return Card(title).add(chart, label(note, "muted"))
@@ -131,7 +131,7 @@ class TrendsPage(AccountPage):
             ]
 
         band = ([-limit for limit in trends.luck], trends.luck)
-        lines = [Line([0.0] * len(trends.luck), "muted", band, dashed=True), Line(trends.surplus)]
+        lines = [Trace([0.0] * len(trends.luck), "muted", band, dashed=True), Trace(trends.surplus)]
         title = tr("Wins against expected")
         chart = chart_by_match(
             self.look, title, trends.times, lines, describe, lambda wins: formats.signed(wins, 0)

@@ -24,7 +24,7 @@ from .plots import CalibrationChart
 
 
 @dataclass(frozen=True)
-class _Evidence:
+class _TrustFigures:
     trust: Trust
     prematch_models: list[ModelReport]
     live_verdicts: list[Verdict]
@@ -38,8 +38,8 @@ class TrustPage(AccountPage):
     def reload(self) -> None:
         home, mode = self.context.home, self.mode.value
 
-        def read(history: History, account: str, progress: Progress) -> _Evidence:
-            return _Evidence(
+        def read(history: History, account: str, progress: Progress) -> _TrustFigures:
+            return _TrustFigures(
                 read_trust(history, account, mode, progress),
                 [model_report(history, account, each) for each in MODES if mode in (None, each)],
                 live_verdicts(home, account),
@@ -47,7 +47,7 @@ class TrustPage(AccountPage):
 
         self.load(read, self._build)
 
-    def _build(self, evidence: _Evidence) -> QWidget:
+    def _build(self, figures: _TrustFigures) -> QWidget:
         key = tr(
             "If the forecast is honest, 70% comes true seven times in ten: each bar, a 90% range, "
             "should usually touch the dashed line. The Brier score is the mean squared error, so "
@@ -56,11 +56,11 @@ class TrustPage(AccountPage):
         return stacked(
             label(key, "muted"),
             side_by_side(
-                self._scorecard(tr("During the match"), evidence.trust.live),
-                self._scorecard(tr("At kickoff"), evidence.trust.prematch),
+                self._scorecard(tr("During the match"), figures.trust.live),
+                self._scorecard(tr("At kickoff"), figures.trust.prematch),
             ),
-            self._variants(evidence.prematch_models),
-            self._verdicts(evidence.live_verdicts),
+            self._variants(figures.prematch_models),
+            self._verdicts(figures.live_verdicts),
         )
 
     def _scorecard(self, title: str, scores: Scorecard | None) -> Card:

@@ -10,7 +10,7 @@ from rlprob.match.events import REGULATION_SECONDS
 from ..formats import signed
 from ..painting import RIGHT
 from . import canvas as c
-from .scene import Card, Graph, Message, Roster, Summary, Why
+from .scene import Card, Graph, Players, Summary, TextCard, Why
 
 _TITLE = 29
 _GRAPH_HEIGHT = 94
@@ -37,14 +37,14 @@ def picture(card: Card, width: float, colour_blind: bool, density: float) -> QIm
 
 def _paint(canvas: c.Canvas, card: Card, width: float, colour_blind: bool) -> float:
     match card:
-        case Message():
-            return _message(canvas, card, width)
+        case TextCard():
+            return _text(canvas, card, width)
         case Graph():
             return _graph(canvas, card, width, colour_blind)
         case Why():
             return _why(canvas, card, width, colour_blind)
-        case Roster():
-            return _roster(canvas, card, width, colour_blind)
+        case Players():
+            return _players(canvas, card, width, colour_blind)
         case Summary():
             return _summary(canvas, card, width)
 
@@ -56,7 +56,7 @@ def _title(canvas: c.Canvas, width: float, title: str, detail: str = "", top: fl
     canvas.line(box, detail, c.font(11), c.MUTED, RIGHT)
 
 
-def _message(canvas: c.Canvas, card: Message, width: float) -> float:
+def _text(canvas: c.Canvas, card: TextCard, width: float) -> float:
     colour = c.AMBER if card.warning else c.WHITE
     face = c.font(12) if card.warning else c.font(13, bold=True)
     tall = 22 + canvas.paragraph(38, 11, width - 38 - c.MARGIN, card.text, face, c.WHITE)
@@ -132,7 +132,7 @@ def _why(canvas: c.Canvas, card: Why, width: float, colour_blind: bool) -> float
     return y + 8
 
 
-def _roster(canvas: c.Canvas, card: Roster, width: float, colour_blind: bool) -> float:
+def _players(canvas: c.Canvas, card: Players, width: float, colour_blind: bool) -> float:
     right = width - c.MARGIN
     y: float = 0
     for heading, rows in card.sides:

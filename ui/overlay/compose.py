@@ -13,7 +13,7 @@ from rlprob.settings import Settings
 from .. import formats
 from ..i18n import capitalised, tr
 from . import wording
-from .scene import Card, Graph, Headline, Message, Roster, RosterRow, Scene, Summary, Why
+from .scene import Card, Graph, Headline, PlayerRow, Players, Scene, Summary, TextCard, Why
 from .wording import percent
 
 FAR_BEHIND = 0.2
@@ -41,10 +41,10 @@ def _why_is_open(snapshot: Snapshot, settings: Settings, choice: bool | None) ->
 
 def compose(snapshot: Snapshot, settings: Settings, attention: Attention) -> Scene:
     """An empty scene hides the window."""
-    notices = [Message(tr(notice), warning=True) for notice in snapshot.notices[:MOST_NOTICES]]
+    notices = [TextCard(tr(notice), warning=True) for notice in snapshot.notices[:MOST_NOTICES]]
     forecast, live = snapshot.forecast, snapshot.phase == "live"
     if snapshot.phase is None or forecast is None:
-        return Scene(None, (Message(tr(snapshot.status.text)), *notices) * attention.announcing)
+        return Scene(None, (TextCard(tr(snapshot.status.text)), *notices) * attention.announcing)
     result = snapshot.result if snapshot.phase == "ended" else None
     wanted = {"always": True, "stoppages": not live, "after": False}[settings.show]
     if not (wanted or result or attention.why):
@@ -58,7 +58,7 @@ def compose(snapshot: Snapshot, settings: Settings, attention: Attention) -> Sce
     if expanded:
         cards.append(_why(forecast, settings))
         if snapshot.lobby:
-            cards.append(_roster(snapshot, forecast, settings))
+            cards.append(_players(snapshot, forecast, settings))
     elif result:
         cards += _podium(snapshot, settings)
     if expanded or result or (attention.announcing and not live):
@@ -182,14 +182,14 @@ def _why(forecast: Forecast, settings: Settings) -> Why:
     )
 
 
-def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roster:
+def _players(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Players:
     spectating = "spectating" in forecast.labels
     sides = []
     for heading, team in ((tr("Your team"), forecast.team), (tr("Opponents"), 1 - forecast.team)):
         players = [row for row in snapshot.lobby if row.player.team == team]
         players.sort(key=lambda row: (not row.local, not row.player.present))
         rows = tuple(
-            RosterRow(
+            PlayerRow(
                 team=team,
                 name=_stand_in(row) if settings.hide_names else shown_name(row.player.name),
                 rank=wording.rank(row),
@@ -201,7 +201,7 @@ def _roster(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Roste
         )
         if rows:
             sides.append((formats.team_name(team) if spectating else heading, rows))
-    return Roster(tuple(sides))
+    return Players(tuple(sides))
 
 
 def _stand_in(row: LobbyRow) -> str:

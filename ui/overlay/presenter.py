@@ -11,7 +11,7 @@ from ..i18n import tr
 from .compose import Attention, compose
 from .pressure import PressureCue
 from .sample import SAMPLE
-from .scene import Message, Scene, Why
+from .scene import Scene, TextCard, Why
 from .window import OverlayWindow
 
 ANNOUNCE_MS = 7000
@@ -128,7 +128,7 @@ class Overlay(QObject):
             scene = compose(SAMPLE, replace(self._settings, show="always"), Attention())
         if not self.unlocked:
             return scene
-        hint = Message(tr("Drag to move, double-click to lock"))
+        hint = TextCard(tr("Drag to move, double-click to lock"))
         return Scene(scene.headline, (*scene.cards, hint))
 
     def _refresh(self) -> None:

@@ -17,7 +17,7 @@ class Headline(Struct, frozen=True, kw_only=True):
     compact: bool = False
 
 
-class Message(Struct, frozen=True):
+class TextCard(Struct, frozen=True):
     text: str
     warning: bool = False
 
@@ -40,7 +40,7 @@ class Why(Struct, frozen=True, kw_only=True):
     footnote: str
 
 
-class RosterRow(Struct, frozen=True, kw_only=True):
+class PlayerRow(Struct, frozen=True, kw_only=True):
     team: int
     name: str
     rank: str
@@ -49,10 +49,10 @@ class RosterRow(Struct, frozen=True, kw_only=True):
     local: bool
 
 
-class Roster(Struct, frozen=True):
+class Players(Struct, frozen=True):
     """Each side is its heading and its players."""
 
-    sides: tuple[tuple[str, tuple[RosterRow, ...]], ...]
+    sides: tuple[tuple[str, tuple[PlayerRow, ...]], ...]
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -63,7 +63,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     lines: tuple[str, ...]
 
 
-Card = Message | Graph | Why | Roster | Summary
+Card = TextCard | Graph | Why | Players | Summary
 
 
 class Scene(Struct, frozen=True):

@@ -26,7 +26,7 @@ def is_connected(engine: Engine) -> bool:
     return engine.snapshot.status.code != "waiting"
 
 
-class Mark(QWidget):
+class LevelIcon(QWidget):
     """A tick, a dash or an exclamation mark, so that colour is not the only signal."""
 
     def __init__(self, level: Level) -> None:
@@ -123,9 +123,9 @@ class Checklist(QWidget):
         words = column(title, spacing=2)
         if finding.detail:
             words.addWidget(label(breakable(tr(finding.detail)), "muted"))
-        mark = Mark(finding.level)
-        line = row(mark, words, spacing=12, grow=words)
-        line.setAlignment(mark, Qt.AlignmentFlag.AlignTop)
+        icon = LevelIcon(finding.level)
+        line = row(icon, words, spacing=12, grow=words)
+        line.setAlignment(icon, Qt.AlignmentFlag.AlignTop)
         if ini := finding.mend:
             line.addWidget(button(tr("Turn it on"), lambda: self._mend(ini), "primary", "turn_on"))
         elif finding.check in ("game", "ini") and finding.level == "problem":

@@ -33,7 +33,7 @@ class FirstRun(SetupWindow):
 
     def build(self, layout: QVBoxLayout, controls: Controls) -> None:
         self.setWindowTitle(tr("Welcome to rlprob"))
-        self._progress = _Progress()
+        self._step_bar = _StepBar()
         self._count = label(role="muted", wrap=False)
         self._problem = Banner()
         self._game = Checklist(self.engine)
@@ -66,7 +66,7 @@ class FirstRun(SetupWindow):
         self._back = button(tr("Back"), lambda: self._go(self._step - 1), "quiet", "back")
         self._next = button("", self.entered, "primary", "next")
         self._next.setMinimumWidth(110)
-        layout.addLayout(row(self._progress, self._count, None, spacing=12))
+        layout.addLayout(row(self._step_bar, self._count, None, spacing=12))
         layout.addWidget(self._problem)
         layout.addWidget(self._pages, 1)
         self._language_menu = choices.language_menu(controls)
@@ -108,7 +108,7 @@ class FirstRun(SetupWindow):
     def _go(self, step: int) -> None:
         self._step = step
         self._pages.setCurrentIndex(step)
-        self._progress.reach(step)
+        self._step_bar.reach(step)
         self._count.setText(tr("Step {step} of {steps}", step=step + 1, steps=len(STEPS)))
         self._back.setVisible(step > 0)
         self._next.setText(tr("Finish") if step == len(STEPS) - 1 else tr("Next"))
@@ -137,7 +137,7 @@ class FirstRun(SetupWindow):
         self.controller.update(first_run_done=True)
 
 
-class _Progress(QWidget):
+class _StepBar(QWidget):
     _PITCH = 30
 
     def __init__(self) -> None:

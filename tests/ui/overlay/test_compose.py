@@ -11,7 +11,7 @@ from rlprob.settings import Settings
 from rlprob.text import Text
 from rlprob.ui.i18n import set_language
 from rlprob.ui.overlay.compose import Attention, compose
-from rlprob.ui.overlay.scene import Graph, Message, Roster, Scene, Summary, Why
+from rlprob.ui.overlay.scene import Graph, Players, Scene, Summary, TextCard, Why
 from tests.support.snapshots import kickoff, lobby, moment, podium
 
 
@@ -120,8 +120,8 @@ def test_other_labels_wait_for_a_stoppage_and_are_all_listed_under_why():
     ("layout", "cards"),
     [
         ("number", [[], [], []]),
-        ("bar", [[Why, Roster], [], [Graph]]),
-        ("full", [[Why, Roster], [Graph], [Graph]]),
+        ("bar", [[Why, Players], [], [Graph]]),
+        ("full", [[Why, Players], [Graph], [Graph]]),
     ],
 )
 def test_layouts(layout, cards):
@@ -207,7 +207,7 @@ def test_the_podium_card_can_be_turned_off_and_is_left_out_when_empty():
 @pytest.mark.parametrize("reason", NO_NUMBER.values())
 def test_with_no_number_it_names_the_reason(reason):
     snapshot = Snapshot(status=Status("no_number", reason))
-    assert scene(snapshot, announcing=True) == Scene(None, (Message(str(reason)),))
+    assert scene(snapshot, announcing=True) == Scene(None, (TextCard(str(reason)),))
     assert scene(snapshot) == Scene()
 
 

@@ -6,7 +6,7 @@ from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.settings import Settings
 from rlprob.text import Text
 from rlprob.ui.overlay import presenter
-from rlprob.ui.overlay.scene import Message
+from rlprob.ui.overlay.scene import TextCard
 from tests.support.snapshots import kickoff, moment, podium
 
 FREE_PLAY = Snapshot(status=Status("no_number", Text("No forecast in free play")))
@@ -22,7 +22,7 @@ def overlay(qtbot, monkeypatch):
 
 
 def messages(overlay):
-    return [card.text for card in overlay.window.scene.cards if isinstance(card, Message)]
+    return [card.text for card in overlay.window.scene.cards if isinstance(card, TextCard)]
 
 
 def test_at_launch_it_says_what_it_waits_for_and_then_hides_with_no_timer_left(overlay, qtbot):

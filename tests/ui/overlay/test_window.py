@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontDatabase
 from rlprob.settings import Settings
 from rlprob.ui.overlay import cards
 from rlprob.ui.overlay.compose import Attention, compose
-from rlprob.ui.overlay.scene import Message, Scene
+from rlprob.ui.overlay.scene import Scene, TextCard
 from rlprob.ui.overlay.window import OverlayWindow
 from tests.support.snapshots import kickoff, lobby, moment, podium
 
@@ -157,7 +157,7 @@ def test_a_name_like_markup_is_painted_as_its_letters(shown):
 
 
 def test_a_notice_of_any_length_takes_a_few_lines():
-    assert cards.height(Message("x" * 5000 + " y" * 5000, warning=True), 288) < 140
+    assert cards.height(TextCard("x" * 5000 + " y" * 5000, warning=True), 288) < 140
 
 
 def test_it_drags_only_while_unlocked_and_reports_where_it_was_left(shown, qtbot):
