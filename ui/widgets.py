@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QListWidget,
     QMenu,
     QMessageBox,
+    QProgressBar,
     QPushButton,
     QVBoxLayout,
     QWidget,
@@ -200,6 +201,12 @@ class Banner(QFrame):
         self.message.setText(text)
         restyle(self, "tone", tone)
         self.setVisible(bool(text))
+
+
+class ProgressBar(QProgressBar):
+    def advance(self, done: int, total: int) -> None:
+        self.setRange(0, total)
+        self.setValue(done)
 
 
 class _Stopped(BaseException):

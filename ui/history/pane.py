@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from rlprob.history.transfer import Progress
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Part, Task, button, column, label, panel, row
+from ..widgets import Part, ProgressBar, Task, button, column, label, panel, row
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ class Pane(QWidget):
         super().__init__()
         self._task: Task | None = None
         self._paused: Callable[[], None] | None = None
-        self.progress = QProgressBar(self)
+        self.progress = ProgressBar(self)
         self.progress.setAccessibleName(tr("Progress"))
         self.progress.hide()
         self._delay = QTimer(self, singleShot=True, interval=PROGRESS_DELAY_MS)
@@ -78,7 +78,7 @@ class Pane(QWidget):
             work,
             lambda outcome: self.present(build(outcome)),
             lambda error: self.present(failure(error, again)),
-            self._advance,
+            self.progress.advance,
             lambda _: self._pause(again),
         )
 
@@ -127,7 +127,3 @@ class Pane(QWidget):
         self.progress.show()
         if self.area.widget() is None:
             self._fill(notice(tr("Working it out…"), ""))
-
-    def _advance(self, done: int, total: int) -> None:
-        self.progress.setRange(0, total)
-        self.progress.setValue(done)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.labels import DEFINITIONS
@@ -24,7 +24,7 @@ from rlprob.review.types import (
 
 from .. import formats
 from ..i18n import tr
-from ..widgets import Card, column, heading, label, panel, row, symbol_button
+from ..widgets import Card, column, heading, label, row, symbol_button
 from .look import Look, sign_ink, team_ink
 from .pane import FIRST, notice, stacked
 from .parts import Cell, points_cell, table
@@ -152,7 +152,7 @@ def _name(look: Look, player: PlayerReview) -> Cell:
     return Cell(look, player.name, team_ink(player.team), bold=player.local, shrinks=True)
 
 
-def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) -> QWidget:
+def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) -> QGridLayout:
     headers = ["", tr("Accuracy"), tr("Win chance added"), tr("Played like")]
     headers += [glyph for glyph, _ in GLYPHS.values()]
     rows = []
@@ -173,7 +173,7 @@ def _summary(look: Look, players: Sequence[PlayerReview], blame_others: bool) ->
             cell.setToolTip(tr(LABEL_NAMES[name]))
             cells.append(cell)
         rows.append(cells)
-    return panel(column(table(look, headers, rows)))
+    return table(look, headers, rows)
 
 
 def _budget(review: Review) -> str:
@@ -200,7 +200,7 @@ def _phases(look: Look, players: Sequence[PlayerReview]) -> Card:
     return Card(tr("Accuracy by phase")).add(table(look, headers, rows), label(note, "muted"))
 
 
-def _glossary(look: Look) -> QWidget:
+def _glossary(look: Look) -> QGridLayout:
     rows: list[list[str | QWidget]] = []
     for name, text in LABEL_NAMES.items():
         glyph, ink = GLYPHS.get(name, ("", "text"))
@@ -211,4 +211,4 @@ def _glossary(look: Look) -> QWidget:
                 label(tr(DEFINITIONS[name])),
             ]
         )
-    return panel(column(table(look, (), rows, wide=2)))
+    return table(look, (), rows, wide=2)

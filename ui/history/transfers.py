@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QListWidget, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
 
 from rlprob.history.backup import BACKUP_SUFFIX, write_backup
 from rlprob.history.export import export_csv, export_json
@@ -17,7 +17,7 @@ from rlprob.text import Text
 
 from .. import formats
 from ..i18n import tr
-from ..widgets import Banner, Task, Tone, button, column, confirm, menu_button
+from ..widgets import Banner, ProgressBar, Task, Tone, button, column, confirm, menu_button
 from . import dialogs
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Transfers(QWidget):
         self._home = home
         self._task: Task | None = None
         self.banner = Banner()
-        self.progress = QProgressBar()
+        self.progress = ProgressBar()
         self.dismiss = button("", self._dismiss, "quiet")
         self.skipped = QListWidget()
         self.skipped.setWordWrap(True)
@@ -165,13 +165,9 @@ class Transfers(QWidget):
             self.tell(tr(error), "bad")
 
         stopped = ending(lambda _: self.tell(tr("Stopped.")))
-        self._task = Task(self, work, ending(done), ending(failed), self._advance, stopped)
+        self._task = Task(self, work, ending(done), ending(failed), self.progress.advance, stopped)
         self.progress.setRange(0, 0)
         self.tell(doing)
-
-    def _advance(self, done: int, total: int) -> None:
-        self.progress.setRange(0, total)
-        self.progress.setValue(done)
 
     def _dismiss(self) -> None:
         if self._task:
