@@ -108,7 +108,7 @@ class App(QObject):
         engine.subscribe(lambda _: self._published.emit())
 
     def start(self, *, only_overlay: bool = False) -> None:
-        """`only_overlay` is for playing a recording, which needs no game and so no guide."""
+        """Start the engine and show the overlay. A recording needs `only_overlay`: no guide."""
         self._engine.start()
         self.hotkeys.bind(self._hotkey_bindings())
         self._show(self._snapshot)
@@ -194,7 +194,7 @@ class App(QObject):
         self._show(self._snapshot)
 
     def _take_snapshot(self) -> None:
-        """Only the newest counts, so a window that was frozen has no backlog to paint."""
+        """Show the newest snapshot alone, so that a frozen window has no backlog to paint."""
         snapshot = self._engine.snapshot
         if snapshot is self._snapshot or self._closed:
             return
@@ -261,7 +261,7 @@ class App(QObject):
         self._update_tray()
 
     def _renew_autostart(self) -> None:
-        """The entry names the program's path, which an upgrade or a move can change."""
+        """Rewrite the start-up entry, since an upgrade or a move can change the program's path."""
         try:
             set_autostart(True)
         except RlprobError as error:

@@ -17,7 +17,7 @@ def number(value: float | None, digits: int = 0) -> str:
 
 
 def rating(value: float | None) -> str:
-    """Ratings are written without a thousands separator, as in the game."""
+    """A whole number without a thousands separator, as the game writes ratings."""
     return MISSING if value is None else str(round(value))
 
 
@@ -31,7 +31,7 @@ def percent(share: float) -> str:
 
 
 def chance(share: float) -> str:
-    """Only a result is 0% or 100%."""
+    """A percentage that reads 0% or 100% only for a result."""
     if 0 < share < 0.01:
         return "<" + percent(0.01)
     return ">" + percent(0.99) if 0.99 < share < 1 else percent(share)
@@ -42,7 +42,7 @@ def span(low: str, high: str) -> str:
 
 
 def clock(played: float, overtime: bool = False) -> str:
-    """As the game showed it: counting down, then up in overtime."""
+    """The clock as the game showed it: counting down, then up in overtime."""
     overtime = overtime or played >= REGULATION_SECONDS + 1
     return clock_text(abs(int(played) - REGULATION_SECONDS), overtime)
 

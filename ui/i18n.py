@@ -37,5 +37,5 @@ def tr(text: Text | str, /, **values: object) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves "MMR" in the rest alone."""
+    """Raise the first letter. Unlike `str.capitalize`, it leaves "MMR" in the rest alone."""
     return text[:1].upper() + text[1:]

@@ -18,7 +18,7 @@ _CURVE = ((-2, 23), (9, 20), (14, 23), (19, 10), (25, 12), (34, 5))
 
 
 def draw(size: int, *, awake: bool = True, warning: bool = False) -> QImage:
-    """Grey until the game is connected, and with a badge while something is failing."""
+    """The icon: grey until the game is connected, and with a badge while something fails."""
     image = c.blank(32, 32, size / 32)
     curve = [QPointF(x, y) for x, y in _CURVE]
     with c.drawing(image, size / 32) as canvas:
@@ -48,7 +48,7 @@ def app_icon(*, awake: bool = True, warning: bool = False) -> QIcon:
 
 
 def ico() -> bytes:
-    """Qt writes only one size to an .ico, and Windows scales that badly."""
+    """An .ico file with every size. Qt writes only one, and Windows scales that badly."""
     directory, pictures = struct.pack("<HHH", 0, 1, len(SIZES)), b""
     for size in SIZES:
         picture = png(draw(size))

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass(frozen=True)
 class Colours:
-    """Every colour used for text has a contrast of at least 4.5 on `window` and `card`."""
+    """A theme's colours. Those for text have a contrast of 4.5 or more on `window` and `card`."""
 
     window: str
     card: str
@@ -84,7 +84,7 @@ def colours(colour_blind: bool = False) -> Colours:
 
 
 def apply_theme(app: QApplication, choice: str) -> None:
-    """`choice` is light, dark or system; the last follows the desktop as it changes."""
+    """Style the app as light, dark or system; the last follows the desktop as it changes."""
     global _choice
     hints = QGuiApplication.styleHints()
     if not app.property("themed"):

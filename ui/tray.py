@@ -46,7 +46,7 @@ _TOOLTIP_LENGTH = 127  # all that Windows shows
 
 
 class TrayState(Struct, frozen=True, kw_only=True):
-    """`ticked` and `offered` are names of commands; the first group shows only when offered."""
+    """What the tray shows. `ticked` and `offered` name commands; the first group needs an offer."""
 
     language: str = ""
     status: Status = WAITING
@@ -65,7 +65,7 @@ class TrayState(Struct, frozen=True, kw_only=True):
 
 
 class Tray(QObject):
-    """`handlers` has a function for each command and each sensitivity."""
+    """The icon and its menu. `handlers` has a function for each command and each sensitivity."""
 
     changed = Signal()
 
@@ -130,7 +130,7 @@ class Tray(QObject):
         self.actions[state.sensitivity].setChecked(True)
 
     def _list_news(self) -> None:
-        """A menu cannot wrap, so a long sentence takes several entries."""
+        """Put the news in the menu. It cannot wrap, so a long sentence takes several entries."""
         state = self.state
         for line in self._lines:
             self.menu.removeAction(line)

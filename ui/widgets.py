@@ -60,7 +60,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def plain_tooltip(text: str) -> str:
-    """Tooltips guess at markup and have no plain mode, so give them escaped markup."""
+    """Escape a text for a tooltip, which guesses at markup and has no plain mode."""
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>'
 
 

@@ -36,9 +36,9 @@ def percent_ticks() -> Ticks:
 
 
 class Chart(QWidget):
-    """A subclass sets the ranges, ticks and `stops`, and gives `draw` and `read_out`.
+    """Axes, and a cursor that rests on `stops`: x values, in order.
 
-    `stops` are the x values, in order, at which the cursor can rest.
+    A subclass sets the ranges, ticks and `stops`, and gives `draw` and `read_out`.
     """
 
     top_margin = 10.0

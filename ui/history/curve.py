@@ -66,7 +66,7 @@ def describe_moment(moment: Highlight, story: CurveStory, names: Sequence[str]) 
 
 
 class CurveChart(Chart):
-    """Needs a story with at least one forecast."""
+    """A match's curve with its goals and big chances. The story needs at least one forecast."""
 
     top_margin = 32.0
 

@@ -47,7 +47,7 @@ class Explainer(QWidget):
 
 class _Number(QSpinBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """The wheel scrolls the page, and must not change a value on its way past."""
+        """Leave the wheel to the page, so that scrolling changes no value on its way past."""
         event.ignore()
 
 
@@ -94,7 +94,7 @@ class WhatIfForm(QWidget):
         return box
 
     def _follow_margin(self, margin: int) -> None:
-        """A forfeit can go against the score, so the tick can still be changed afterwards."""
+        """Tick the win by the score. It can still be changed, as a forfeit can go either way."""
         if margin:
             self.won.setChecked(margin > 0)
 

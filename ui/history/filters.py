@@ -84,7 +84,7 @@ class Filters(QWidget):
         self._wrap()
 
     def _wrap(self) -> None:
-        """In a narrow window the date and the name go on a second line."""
+        """Move the date and the name to a second line in a narrow window."""
         shown = [chooser for chooser in self._choosers if not chooser.isHidden()]
         needed = sum(min(each.sizeHint().width(), each.maximumWidth()) + 8 for each in shown)
         first, second = self._lines

@@ -56,7 +56,7 @@ class MatchPage(Page):
         self.overview.load(context.job(self._read), self._show_overview)
 
     def reload(self) -> None:
-        """Other matches do not bear on this one, and the reader's place is worth keeping."""
+        """Do nothing: other matches do not bear on this one, and the reader keeps their place."""
 
     def take_focus(self) -> None:
         self.overview.take_focus()

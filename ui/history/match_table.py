@@ -201,7 +201,7 @@ class MatchTable(QTableView):
             self.opened.emit(self.matches.rows[max(self.currentIndex().row(), 0)].match.id)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow window does without the names."""
+        """Hide the names in a narrow window."""
         super().resizeEvent(event)
         needed = sum(map(self.columnWidth, range(Column.PLAYERS))) + LEAST_ROOM_FOR_NAMES
         self.setColumnHidden(Column.PLAYERS, self.width() < needed)

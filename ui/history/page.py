@@ -64,7 +64,7 @@ class Chooser(QComboBox):
         return self._options[self.currentIndex()][1] if self._options else None
 
     def offer(self, options: Iterable[tuple[str, object]]) -> None:
-        """Keeps the choice where it is still on offer, and signals nothing."""
+        """Replace the options without a signal, keeping the choice if it is still on offer."""
         offered, chosen = list(options), self.value
         if offered != self._options:
             self._options = offered
@@ -95,7 +95,7 @@ def account_options(look: Look, accounts: Sequence[Account]) -> list[tuple[str, 
 
 
 def _told_apart(account: Account, accounts: Sequence[Account]) -> str:
-    """An alt often has the main's name, so namesakes get their platform, or their id's end too."""
+    """An account's name. Namesakes, such as alts, get their platform, or their id's end too."""
     name = shown_name(account.name)
     platform, _, rest = account.id.partition("|")
     namesakes = [a.id for a in accounts if a is not account and shown_name(a.name) == name]
@@ -105,7 +105,7 @@ def _told_apart(account: Account, accounts: Sequence[Account]) -> str:
 
 
 class Page(QWidget):
-    """`reload` is called when the page is shown after the history has changed."""
+    """A page of the window. `reload` is called when it is shown after the history has changed."""
 
     def __init__(self, context: Context) -> None:
         super().__init__()

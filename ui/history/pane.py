@@ -47,7 +47,7 @@ def failure(error: Text, retry: Callable[[], object]) -> QWidget:
 
 
 class Pane(QWidget):
-    """Keeps showing what it has, and its scroll position, until the new content is ready.
+    """A scrolling area that loads its content, and shows the old until the new is ready.
 
     Long work pauses while the pane is out of sight, so that it takes nothing from the game.
     """

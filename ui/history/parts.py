@@ -96,7 +96,7 @@ def points_cell(look: Look, points: float, digits: int = 1) -> Cell:
 def table(
     look: Look, headers: Sequence[str], rows: Sequence[Sequence[str | QWidget]], wide: int = 0
 ) -> QGridLayout:
-    """Strings up to the `wide` column are set left and may shrink; later ones are figures.
+    """A grid of cells. Strings up to the `wide` column are words; later ones are figures.
 
     A table with headers is ruled, and spreads its figures out.
     """

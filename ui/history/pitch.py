@@ -14,7 +14,7 @@ CENTRE_CIRCLE = 1000.0
 
 
 class Pitch(QWidget):
-    """A subclass gives `draw`."""
+    """An empty pitch, for a subclass to `draw` on."""
 
     def __init__(self, look: Look, team: int, name: str) -> None:
         super().__init__()

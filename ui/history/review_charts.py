@@ -111,7 +111,7 @@ class ReviewCurve(CurveChart):
 
 
 class EvaluationBar(QWidget):
-    """The reviewed side fills it from the bottom; the figure is its edge in goals."""
+    """The reviewed side's chance, filling a bar from the bottom, under its edge in goals."""
 
     def __init__(self, look: Look, team: int) -> None:
         super().__init__()

@@ -60,7 +60,7 @@ class _RowsModel(QAbstractTableModel):
 
 
 class RowsView(QTableView):
-    """`widths` are in digits; the column with none takes the slack. The last is set right."""
+    """Rows of `cells`, the last set right. `widths` are in digits; `None` takes the slack."""
 
     def __init__(
         self,

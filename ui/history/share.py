@@ -38,7 +38,7 @@ def headline(look: Look, match: MatchSummary) -> QVBoxLayout:
 def picture(
     look: Look, match: MatchSummary, record: MatchRecord, review: Review | None = None
 ) -> QImage:
-    """With a `review`, its labelled curve. Other players' mistakes are never on it."""
+    """The match as a picture, with a `review`'s labels but never other players' mistakes."""
     title = headline(look, match)
     top = row(title, _figure(look, tr("At kickoff"), formats.chance(match.prematch)), grow=title)
     card = Card()

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Transfers(QWidget):
-    """One job at a time."""
+    """The strip that runs these jobs, one at a time, and reports on them."""
 
     changed = Signal()
     deleted = Signal(list)

@@ -51,7 +51,7 @@ class HistoryWindow(QWidget):
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
 
     def refresh(self) -> None:
-        """The history has changed. Nothing is read for a page until it is on show."""
+        """Read the history again, for each page only once it is on show."""
         self._fresh.clear()
         self._reload_if_stale()
 

@@ -32,7 +32,7 @@ _SMALLEST_TYPE = 9
 
 
 def team_colour(team: int, colour_blind: bool) -> QColor:
-    """The colour-blind pair differs in lightness as much as in hue."""
+    """A team's colour. The colour-blind pair differs in lightness as much as in hue."""
     return QColor((("#2b8cff", "#ff8a24"), ("#3b6ff0", "#ffe14d"))[colour_blind][team])
 
 
@@ -78,7 +78,7 @@ def blank(width: float, height: float, density: float) -> QImage:
 
 
 class Canvas(QPainter):
-    """Text is only ever drawn as plain text, so a name cannot be taken for markup."""
+    """The overlay's painter. Its text is always plain, so a name cannot be taken for markup."""
 
     def shape(self, colour: QColor | QLinearGradient, *corners: tuple[float, float]) -> None:
         self.setPen(Qt.PenStyle.NoPen)
@@ -86,7 +86,7 @@ class Canvas(QPainter):
         self.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
 
     def plate(self, width: float, height: float, cut: float = 0) -> None:
-        """Dark and all but solid, so that white type reads over any arena."""
+        """A background, dark and all but solid, so that white type reads over any arena."""
         shade = QLinearGradient(0, 0, 0, height)
         shade.setColorAt(0, QColor(22, 30, 52, 248))
         shade.setColorAt(1, QColor(10, 15, 28, 248))

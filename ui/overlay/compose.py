@@ -40,7 +40,7 @@ def _why_is_open(snapshot: Snapshot, settings: Settings, choice: bool | None) ->
 
 
 def compose(snapshot: Snapshot, settings: Settings, attention: Attention) -> Scene:
-    """An empty scene hides the window."""
+    """What the overlay should show now. An empty scene hides the window."""
     notices = [TextCard(tr(notice), warning=True) for notice in snapshot.notices[:MOST_NOTICES]]
     forecast, live = snapshot.forecast, snapshot.phase == "live"
     if snapshot.phase is None or forecast is None:

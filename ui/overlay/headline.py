@@ -34,7 +34,7 @@ def paint(
     colour_blind: bool,
     density: float,
 ) -> None:
-    """`canvas` counts in device pixels. `percent` and `pressure` are wherever the glide is."""
+    """Paint the headline in device pixels, with `percent` and `pressure` as the glide has them."""
     still = replace(headline, percent=0, pressure=0)
     canvas.drawImage(0, 0, _backdrop(still, colour_blind, density))
     figure = headline.score or f"{round(percent):2d}"
@@ -192,7 +192,7 @@ def _compact_note(canvas: c.Canvas, headline: Headline) -> None:
 
 
 def _chevrons(canvas: c.Canvas, team: int, pressure: float, colour_blind: bool) -> None:
-    """They point the way the bar is being pushed, in the colour of the side that pushes."""
+    """Arrows that point the way the bar is pushed, in the colour of the side that pushes."""
     way = 1 if pressure > 0 else -1
     colour = c.team_colour(team if way > 0 else 1 - team, colour_blind).lighter(115)
     middle, y = c.WIDTH - c.MARGIN - 15, 38

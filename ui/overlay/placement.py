@@ -12,7 +12,7 @@ DEFAULT_POSITION = (0.012, 0.3)
 
 
 def find_screen(name: str) -> QScreen:
-    """The main monitor stands in for a lost one, whose name is kept for when it is back."""
+    """The named monitor, or the main one until that is back."""
     named = (screen for screen in QGuiApplication.screens() if screen.name() == name)
     return next(named, None) or QGuiApplication.primaryScreen()
 
@@ -33,7 +33,7 @@ def position_of(area: QRect, box: QRect) -> tuple[float, float]:
 
 
 def place_cards(area: QRect, anchor: QRect, wanted: QSize, *, headline: bool) -> QRect:
-    """Under the headline, or else over it, which never moves. It may be shorter than wanted."""
+    """The cards' box: under the fixed headline, or else over it. It may be shorter than wanted."""
     x = anchor.left()
     if anchor.center().x() > area.center().x():
         x = anchor.right() + 1 - wanted.width()

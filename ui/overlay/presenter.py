@@ -20,7 +20,7 @@ _LOOK = ("layout", "scale", "opacity", "colour_blind", "monitor", "position")
 
 
 class Overlay(QObject):
-    """`switched` fires when `hidden`, `unlocked` or `why_open` changes."""
+    """Gives the window its scenes. `switched` tells of `hidden`, `unlocked` and `why_open`."""
 
     switched = Signal()
 
@@ -65,7 +65,7 @@ class Overlay(QObject):
             self.window.raise_()
 
     def _has_news(self, old: Snapshot) -> bool:
-        """A notice that comes during play waits for the next stoppage."""
+        """Whether there is something to announce. A notice during play waits for a stoppage."""
         new = self._snapshot
         self._told = [notice for notice in self._told if notice in new.notices]
         if new.phase == "live":
@@ -78,7 +78,7 @@ class Overlay(QObject):
         return bool(untold) or (no_number and new.status != old.status)
 
     def apply_settings(self, settings: Settings) -> None:
-        """Outside a match, a change to the overlay's look shows on a sample for a few seconds."""
+        """Take new settings. Outside a match, a new look shows on a sample for a few seconds."""
         old, self._settings = self._settings, settings
         if any(getattr(old, name) != getattr(settings, name) for name in _LOOK):
             self._preview.start()

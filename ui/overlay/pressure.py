@@ -9,7 +9,7 @@ HOLD_SECONDS = 2.0
 
 
 class PressureCue:
-    """Runs on the forecasts' own times, so it needs no timer."""
+    """How many chevrons are lit. It runs on the forecasts' own times, so it needs no timer."""
 
     def __init__(self) -> None:
         self.level = 0

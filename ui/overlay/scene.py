@@ -23,7 +23,7 @@ class TextCard(Struct, frozen=True):
 
 
 class Graph(Struct, frozen=True, kw_only=True):
-    """`points` are (seconds played, percent) and `goals` are (seconds played, ours)."""
+    """The curve. `points` are (seconds played, percent); `goals` are (seconds played, ours)."""
 
     team: int
     title: str
@@ -50,7 +50,7 @@ class PlayerRow(Struct, frozen=True, kw_only=True):
 
 
 class Players(Struct, frozen=True):
-    """Each side is its heading and its players."""
+    """Who is in the match: for each side, its heading and its players."""
 
     sides: tuple[tuple[str, tuple[PlayerRow, ...]], ...]
 

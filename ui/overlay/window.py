@@ -139,7 +139,7 @@ class OverlayWindow(QWidget):
         self.show()
 
     def _arrange_cards(self, area: QRect) -> None:
-        """Where the monitor is too short, the cards keep their width and their type shrinks."""
+        """Place the cards. On a short monitor they keep their width and their type shrinks."""
         self._cards = []
         if not self.scene.cards:
             return

@@ -23,7 +23,7 @@ _RANKS = {
 
 
 def percent(probability: float) -> int:
-    """Never 0 or 100: no match is decided before it ends."""
+    """A whole percentage, but never 0 or 100: no match is decided before it ends."""
     return min(99, max(1, round(100 * probability)))
 
 
@@ -38,7 +38,7 @@ def round_to_total(points: Sequence[float], total: int) -> list[int]:
 
 
 def rank(row: LobbyRow) -> str:
-    """Without the division: the MMR beside it says more, in less room."""
+    """A player's rank, without the division: the MMR beside it says more, in less room."""
     if not row.rank:
         return ""
     name = row.rank.rstrip("I").rstrip()

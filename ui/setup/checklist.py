@@ -54,7 +54,7 @@ class LevelIcon(QWidget):
 
 
 class Checklist(QWidget):
-    """Checks the game off the window's thread while shown."""
+    """A card of findings. While shown, it keeps checking the game on another thread."""
 
     checked = Signal()
 
@@ -155,5 +155,5 @@ class Checklist(QWidget):
 
 
 def breakable(text: str) -> str:
-    """Lets a long Windows path wrap, or it would widen the window."""
+    """Let a long Windows path wrap, or it would widen the window."""
     return text.replace("\\", "\\\u200b")

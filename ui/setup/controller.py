@@ -10,7 +10,7 @@ from ..i18n import set_language
 
 
 class SettingsController(QObject):
-    """`changed` carries the new `Settings`. It also fires when only `problem` has changed."""
+    """Saves changes. `changed` carries the `Settings`, and also fires for a new `problem`."""
 
     changed = Signal(object)
 

@@ -30,7 +30,7 @@ _UNDER_INDICATOR = 30
 
 
 class Controls(QObject):
-    """Each control's object name is its setting's. It lives as long as `owner`."""
+    """Makes controls, each named after its setting, and updates them while `owner` lives."""
 
     def __init__(self, controller: SettingsController, owner: QWidget) -> None:
         super().__init__(owner)
@@ -58,7 +58,7 @@ class Controls(QObject):
     def switch(
         self, name: str, text: str, note: str = "", apply: Callable[[bool], None] | None = None
     ) -> QVBoxLayout:
-        """`apply` takes the place of saving the value, for a switch that can fail."""
+        """A tick box. For one that can fail, `apply` takes the place of saving the value."""
         box = QCheckBox(text)
         self.bind(name, box, box.setChecked)
         box.toggled.connect(apply or (lambda on: self._set(name, on)))
@@ -133,7 +133,7 @@ class Controls(QObject):
         return False
 
     def _guard_wheel(self, control: QWidget) -> None:
-        """Scrolling the page must not change whatever passes under the pointer."""
+        """Keep a scroll of the page from changing the control as it passes under the pointer."""
         control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         control.installEventFilter(self)
 

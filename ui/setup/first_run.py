@@ -20,7 +20,7 @@ STEPS = ("game", "lookups", "when", "place", "ready")
 
 
 class FirstRun(SetupWindow):
-    """`placing` is true while the player should see a sample overlay that can be dragged."""
+    """The guide's window. `placing` is true while it wants a sample overlay to drag."""
 
     placing = Signal(bool)
 
@@ -117,7 +117,7 @@ class FirstRun(SetupWindow):
         self._set_placing(self.isVisible() and STEPS[step] == "place")
 
     def _offer_next_action(self) -> None:
-        """Enter alone gets a player through: it turns the API on before it moves on."""
+        """Focus the next thing to do, so that Enter alone turns the API on and then moves on."""
         turn_on = self._game.findChild(QPushButton, "turn_on") if self._step == 0 else None
         restyle(self._next, "primary", turn_on is None)
         if self._step == 0 and not self._language_menu.hasFocus():

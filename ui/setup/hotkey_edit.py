@@ -17,7 +17,7 @@ _GUARDS = _Modifier.ControlModifier | _Modifier.AltModifier | _Modifier.MetaModi
 
 
 class HotkeyEdit(QLineEdit):
-    """Unlike `QKeySequenceEdit`, it lets Tab and Escape through and never blanks while typing."""
+    """A field for keys. `QKeySequenceEdit` would swallow Tab and Escape, and blank while typing."""
 
     def __init__(self, pressed: Callable[[QKeyCombination | None], None]) -> None:
         super().__init__()

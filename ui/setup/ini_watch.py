@@ -18,7 +18,7 @@ CHECK_MS = 60_000
 
 
 class IniWatch(QObject):
-    """`reset` carries a sentence for the tray, once each time that the API goes off."""
+    """Checks the ini. `reset` carries a sentence for the tray each time that the API goes off."""
 
     reset = Signal(str)
 
@@ -45,7 +45,7 @@ class IniWatch(QObject):
             self._task = Task(self, lambda _: _inis_to_mend(), self._checked, lambda _: None)
 
     def offer(self) -> None:
-        """Ask first: the ini is never written without consent."""
+        """Offer to turn the API on: the ini is never written without consent."""
         if not self._off:
             return
         box = self._open_box(

@@ -14,7 +14,7 @@ POLL_MS = 500
 
 
 class SetupWindow(QWidget):
-    """A subclass fills a fresh layout in `build`, and calls `rebuild` once it is ready to."""
+    """A window that a subclass fills in `build`. The subclass calls `rebuild` once it is ready."""
 
     def __init__(self, controller: SettingsController, engine: Engine) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class SetupWindow(QWidget):
             super().keyPressEvent(event)
 
     def entered(self) -> None:
-        """Enter was pressed away from any button."""
+        """Answer an Enter pressed away from any button."""
 
 
 def page(title: str, lead: str, *parts: QWidget) -> QScrollArea:

@@ -49,13 +49,13 @@ def start_qt() -> QApplication:
 def _log_failure(
     kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
-    """Qt carries on after a slot fails, and a player has no console to see why."""
+    """Log a slot's failure: Qt carries on, and a player has no console to see why."""
     logging.getLogger(__name__).error("A window failed", exc_info=error)
     sys.__excepthook__(kind, error, trace)
 
 
 def _linux_platform() -> list[str]:
-    """X11 wherever there is one: a Wayland window can neither place itself nor stay on top."""
+    """Choose X11 if it is there: a Wayland window can neither place itself nor stay on top."""
     chosen = os.environ.get("QT_QPA_PLATFORM", "")
     if chosen and not chosen.startswith(("xcb", "wayland")):
         return []
@@ -91,7 +91,7 @@ def _explain_fatal(kind: QtMsgType, _context: QMessageLogContext, _message: str)
 
 @contextmanager
 def stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
-    """Python runs signal handlers only when awake, so a socket wakes it: no timer is needed."""
+    """Call `stop` on a signal. Python handles one only when awake, so a socket wakes it."""
     reader, writer = socket.socketpair()
     with reader, writer:
         reader.setblocking(False)

@@ -17,7 +17,7 @@ class Desktop(Protocol):
     """Holds keys until it is closed. `hold` raises `KeyError` for a key that it has no code for."""
 
     def hold(self, name: str, keys: QKeyCombination) -> bool:
-        """False when another program has them."""
+        """Take the keys. False when another program has them."""
 
     def close(self) -> None: ...
 
@@ -41,7 +41,7 @@ def open_desktop(pressed: Callable[[str], None]) -> Desktop | None:
 
 
 class Hotkeys(QObject):
-    """`pressed` carries the name under which the keys were bound."""
+    """The app's hotkeys. `pressed` carries the name under which the keys were bound."""
 
     pressed = Signal(str)
 
@@ -52,7 +52,7 @@ class Hotkeys(QObject):
         self._desktop: Desktop | None = None
 
     def bind(self, bindings: dict[str, str]) -> None:
-        """Names to keys such as "Ctrl+Shift+F9". Empty keys bind nothing."""
+        """Bind names to keys such as "Ctrl+Shift+F9". Empty keys bind nothing."""
         bindings = {name: keys for name, keys in bindings.items() if keys}
         if bindings == self._bindings:
             return

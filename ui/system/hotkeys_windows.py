@@ -40,7 +40,7 @@ _KEYPAD = {ord(key): 0x60 + place for place, key in enumerate("0123456789*+,-./"
 
 
 class WindowsHotkeys(QWindow):
-    """A window that is never shown: a filter on the whole app would run for every message."""
+    """Hears hotkeys in a hidden window: a filter on the whole app would run for every message."""
 
     def __init__(self, pressed: Callable[[str], None], user32: Any) -> None:
         self._names: list[str] = []

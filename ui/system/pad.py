@@ -60,7 +60,7 @@ _XBOX_LAYOUT = {
 
 
 class JoystickPads:
-    """Linux gives every reader of a joystick device its own copy of the events."""
+    """Linux's joystick devices, which give every reader its own copy of the events."""
 
     def __init__(self, folder: Path = Path("/dev/input")) -> None:
         self._folder = folder
@@ -97,7 +97,7 @@ class JoystickPads:
 
 
 def _layout(device: int) -> dict[tuple[int, int], str]:
-    """Each make numbers its buttons differently, so ask the driver."""
+    """Ask the driver which button is which, since each make numbers them differently."""
     if sys.platform == "win32":
         return _XBOX_LAYOUT
     import fcntl
@@ -135,7 +135,7 @@ class PadButton(QObject):
         self._timer.timeout.connect(self.poll)
 
     def watch(self, button: str) -> None:
-        """With "none", nothing is open and nothing is polled."""
+        """Poll for a button. With "none", nothing is open and nothing is polled."""
         if button == self._button:
             return
         self._button, self._polls = button, 0

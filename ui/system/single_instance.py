@@ -15,7 +15,7 @@ PATIENCE_SECONDS = 3.0
 
 
 class SingleInstance(QObject):
-    """The lock is in the temporary folder, because the home may be read-only."""
+    """A lock on a home. It is in the temporary folder, because the home may be read-only."""
 
     knocked = Signal()
 
@@ -30,7 +30,7 @@ class SingleInstance(QObject):
         self._server.newConnection.connect(self._answer)
 
     def claim(self) -> bool:
-        """False when another has the home, and has been told of this launch."""
+        """Take the home. False when another has it, and has been told of this launch."""
         give_up = time.monotonic() + PATIENCE_SECONDS
         while not self._lock.tryLock(0):
             if self._knock():
@@ -50,7 +50,7 @@ class SingleInstance(QObject):
         return True
 
     def stop_answering(self) -> None:
-        """A launch from now on waits for the lock, rather than knock at an app that is leaving."""
+        """Make a new launch wait for the lock, rather than knock at an app that is leaving."""
         self._server.close()
 
     def release(self) -> None:
