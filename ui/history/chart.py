@@ -18,9 +18,32 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from .. import formats
 from ..painting import CENTRE, RIGHT, dot, draw_text, font_like, pen, smooth_painter
-from .look import Look
+from .look import Ink, Look
 
 Ticks = Sequence[tuple[float, str]]
+
+
+def draw_lead(
+    painter: QPainter, look: Look, box: QRectF, line: QPolygonF, inks: tuple[Ink, Ink], width: float
+) -> None:
+    """The line and the area to 50%, in the first ink above it and the second below."""
+    middle = box.center().y()
+    area = QPolygonF(line)
+    area.append(QPointF(line.last().x(), middle))
+    area.append(QPointF(line.first().x(), middle))
+    half = box.height() / 2 + 4
+    for ink, top in zip(inks, (middle - half, middle), strict=True):
+        clip = QRectF(box.left() - 4, top, box.width() + 8, half)
+        if not clip.intersects(line.boundingRect().adjusted(-1, -1, 1, 1)):
+            continue
+        painter.save()
+        painter.setClipRect(clip, Qt.ClipOperation.IntersectClip)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(look.ink(ink, 0.2))
+        painter.drawPolygon(area)
+        painter.setPen(pen(look.ink(ink), width))
+        painter.drawPolyline(line)
+        painter.restore()
 
 
 def round_ticks(low: float, high: float, most: int = 6) -> list[float]:

@@ -1,8 +1,8 @@
-"""A match's win-probability curve, large and small."""
+"""A match's win-probability curve."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPolygonF
 
 from rlprob.match.events import REGULATION_SECONDS
@@ -11,45 +11,8 @@ from rlprob.review.story import CurveStory, Highlight
 from .. import formats
 from ..i18n import tr
 from ..painting import CENTRE, dot, draw_text, fill, font_like, pen
-from .chart import Chart, percent_ticks
-from .look import Ink, Look, team_ink
-
-
-def draw_lead(
-    painter: QPainter, look: Look, box: QRectF, line: QPolygonF, inks: tuple[Ink, Ink], width: float
-) -> None:
-    """The line and the area to 50%, in the first ink above it and the second below."""
-    middle = box.center().y()
-    area = QPolygonF(line)
-    area.append(QPointF(line.last().x(), middle))
-    area.append(QPointF(line.first().x(), middle))
-    half = box.height() / 2 + 4
-    for ink, top in zip(inks, (middle - half, middle), strict=True):
-        clip = QRectF(box.left() - 4, top, box.width() + 8, half)
-        if not clip.intersects(line.boundingRect().adjusted(-1, -1, 1, 1)):
-            continue
-        painter.save()
-        painter.setClipRect(clip, Qt.ClipOperation.IntersectClip)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(look.ink(ink, 0.2))
-        painter.drawPolygon(area)
-        painter.setPen(pen(look.ink(ink), width))
-        painter.drawPolyline(line)
-        painter.restore()
-
-
-def draw_small_curve(painter: QPainter, look: Look, box: QRectF, wins: Sequence[float]) -> None:
-    if len(wins) < 2:
-        return
-    middle = box.center().y()
-    painter.setPen(pen(look.colours.border))
-    painter.drawLine(QPointF(box.left(), middle), QPointF(box.right(), middle))
-    step = box.width() / (len(wins) - 1)
-    points = [
-        QPointF(box.left() + step * index, box.bottom() - box.height() * win)
-        for index, win in enumerate(wins)
-    ]
-    draw_lead(painter, look, box, QPolygonF(points), ("good", "bad"), 1.5)
+from .chart import Chart, draw_lead, percent_ticks
+from .look import Look, team_ink
 
 
 def describe_moment(moment: Highlight, story: CurveStory, names: Sequence[str]) -> str:

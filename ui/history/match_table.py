@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QAbstractTableModel, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPolygonF, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
     QStyle,
@@ -19,10 +19,10 @@ from rlprob.match.events import MatchInfo
 
 from .. import formats
 from ..i18n import tr
-from ..painting import CENTRE, draw_text, fill, font_like
+from ..painting import CENTRE, draw_text, fill, font_like, pen
 from ..widgets import plain_tooltip
 from . import wording
-from .curve import draw_small_curve
+from .chart import draw_lead
 from .look import Ink, Look
 from .rows_view import ROOT, Index, show_as_rows
 
@@ -128,6 +128,20 @@ class MatchModel(QAbstractTableModel):
         return tr("against {names}", names=theirs), mates
 
 
+def _draw_small_curve(painter: QPainter, look: Look, box: QRectF, wins: Sequence[float]) -> None:
+    if len(wins) < 2:
+        return
+    middle = box.center().y()
+    painter.setPen(pen(look.colours.border))
+    painter.drawLine(QPointF(box.left(), middle), QPointF(box.right(), middle))
+    step = box.width() / (len(wins) - 1)
+    points = [
+        QPointF(box.left() + step * index, box.bottom() - box.height() * win)
+        for index, win in enumerate(wins)
+    ]
+    draw_lead(painter, look, box, QPolygonF(points), ("good", "bad"), 1.5)
+
+
 class _Painter(QStyledItemDelegate):
     def __init__(self, table: "MatchTable", look: Look) -> None:
         super().__init__(table)
@@ -145,7 +159,7 @@ class _Painter(QStyledItemDelegate):
         box = cell.adjusted(10, 6, -4, -6)
         if column == Column.CURVE:
             wins = [each / 100 for each in match.spark]
-            draw_small_curve(painter, look, box.adjusted(0, 1, -6, -1), wins)
+            _draw_small_curve(painter, look, box.adjusted(0, 1, -6, -1), wins)
         elif column == Column.MARKS:
             painter.setFont(font_like(option.font, 0.82, bold=True))
             self._draw_marks(painter, box, [wording.mark(mark) for mark in match.marks])
