@@ -24,6 +24,7 @@ class Child:
     """Runs a module in Python, with pipes. On Linux it ends with the thread that started it."""
 
     def __init__(self, module: str, *arguments: str, stderr: int = subprocess.PIPE) -> None:
+        self._family: set[psutil.Process] = set()
         flags, group, die_with_us = 0, None, None
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -58,14 +59,18 @@ class Child:
     def kill(self) -> None:
         self._each("kill")
 
+    def note_family(self) -> None:
+        """Remember the child's descendants, which cannot be found through it once it has died."""
+        if self.process.poll() is None:  # or its id may be another's by now
+            with contextlib.suppress(psutil.Error):
+                child = psutil.Process(self.process.pid)
+                self._family = self._family | {child, *child.children(recursive=True)}
+
     def _each(self, action: str) -> None:
-        if self.process.returncode is not None:  # its id may be another's by now
-            return
-        with contextlib.suppress(psutil.Error):
-            process = psutil.Process(self.process.pid)
-            # In a virtual environment on Windows, python.exe only launches the real one.
-            launched = process.children(recursive=True) if sys.platform == "win32" else []
-            for member in (process, *launched):
+        # In a virtual environment on Windows, even python.exe only launches the real one.
+        self.note_family()
+        for member in self._family:
+            with contextlib.suppress(psutil.Error):  # psutil guards against a reused id
                 getattr(member, action)()
 
 

@@ -1,6 +1,11 @@
-"""The one error that reaches the player."""
+"""The one error that reaches the player, and the sentences for a file that fails."""
 
-from rlprob.text import Text
+import contextlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from rlprob.text import Text, say
 
 
 class RlprobError(Exception):
@@ -9,3 +14,50 @@ class RlprobError(Exception):
     def __init__(self, message: Text | str) -> None:
         super().__init__(message)
         self.text = message if isinstance(message, Text) else Text("{error}", {"error": message})
+
+
+def fault(template: str, /, **values: object) -> RlprobError:
+    """An error that a window may show. As with `say`, the template is a literal."""
+    return RlprobError(Text(template, values))
+
+
+@contextlib.contextmanager
+def failing_with(text: Text) -> Iterator[None]:
+    """Raise this in place of an `OSError`, with the system's reason as its `{cause}`."""
+    try:
+        yield
+    except OSError as error:
+        values = text.values | {"cause": error.strerror or str(error)}
+        raise RlprobError(Text(text.template, values)) from error
+
+
+def reading(path: Path) -> AbstractContextManager[None]:
+    return failing_with(
+        say(
+            "{path} could not be read ({cause}). Check the path and its permissions.",
+            path=str(path),
+        )
+    )
+
+
+def writing_chosen(path: Path) -> AbstractContextManager[None]:
+    """Explain a failure to write a file whose place the player chose."""
+    return failing_with(
+        say(
+            "{path} could not be written ({cause}). Close it if it is open elsewhere, "
+            "or choose another place.",
+            path=str(path),
+        )
+    )
+
+
+def saving(what: Text, folder: Path) -> AbstractContextManager[None]:
+    """Explain a failure to write in one of our own folders."""
+    return failing_with(
+        say(
+            "{what} could not be saved in {folder} ({cause}). "
+            "Free some disk space, or check that the folder can be written to.",
+            what=what,
+            folder=str(folder),
+        )
+    )

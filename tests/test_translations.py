@@ -20,7 +20,11 @@ def templates():
     found = set()
     for path in [*PROJECT.glob("rlprob/**/*.py"), *PROJECT.glob("ui/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("say", "tr"):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                "say",
+                "tr",
+                "fault",
+            ):
                 first = node.args[0]
                 assert not isinstance(first, ast.JoinedStr), f"{path}:{node.lineno}: an f-string"
                 choices = [first.body, first.orelse] if isinstance(first, ast.IfExp) else [first]

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import msgspec
 
-from rlprob.errors import RlprobError
+from rlprob.errors import saving
 from rlprob.files import Unreadable, read_json, write_json
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
@@ -51,16 +51,8 @@ def current_session(
 
 def end_session(home: Home, now: float) -> None:
     """End the session, so that the next match to finish begins a new one."""
-    try:
+    with saving(say("The end of the session"), home.root):
         write_json(home.root / _FILE, _SessionEnd(now))
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "The session could not be ended, as {folder} cannot be written to. "
-                "Check the disk's free space and the folder's permissions.",
-                folder=str(home.root),
-            )
-        ) from error
 
 
 def _ended_by_hand(home: Home, now: float) -> float:

@@ -12,7 +12,7 @@ from rlprob.errors import RlprobError
 from rlprob.history.search import find_account
 from rlprob.history.store import History
 from rlprob.home import Home
-from rlprob.learning.prematch_store import stale_modes
+from rlprob.learning.prematch_store import stale_models
 from rlprob.learning.trainer import Trainer
 from rlprob.setup.install import replay_folder
 from rlprob.text import Text
@@ -53,8 +53,7 @@ def command(paths: tuple[Path, ...], account: str | None) -> None:
 def _learn(home: Home) -> None:
     """Train on what was imported, as a backup holds no models."""
     with History(home) as history:
-        accounts = [account.id for account in history.accounts()]
-        stale = [(each, mode) for each in accounts for mode in stale_modes(home, history, each)]
+        stale = stale_models(history, (account.id for account in history.accounts()))
     if stale:
         with closing(Trainer(home, _warn)) as trainer:
             for account, mode in stale:

@@ -29,5 +29,5 @@ def command(as_json: bool, account: str | None, mode: Mode | None, exact: bool) 
         owner = find_account(history, account)
         for each in (mode,) if mode else MODES:
             train_prematch(history, owner, each, exact)
-        update_live_model(history.home, history, owner)
+        update_live_model(history, owner)
         show_models(history, owner, as_json)

@@ -12,7 +12,7 @@ from rlprob.engine.publisher import Publisher
 from rlprob.errors import RlprobError
 from rlprob.history.journal import Journal
 from rlprob.home import Home
-from rlprob.learning.prematch_store import stale_modes
+from rlprob.learning.prematch_store import stale_models
 from rlprob.learning.trainer import Trainer
 from rlprob.match.events import RANKED_PLAYLISTS, Mode
 from rlprob.pipeline.record import MatchRecord
@@ -26,17 +26,6 @@ if TYPE_CHECKING:
 
 # Matches that neither the journal nor the database would take wait in memory, up to this many.
 _MOST_HELD = 50
-
-
-class _Order(NamedTuple):
-    """What one job is to do, fixed before it leaves the engine's thread."""
-
-    finished: MatchRecord | None
-    held: Sequence[MatchRecord]
-    account: str
-    own_mmr: dict[Mode, float | None]
-    accounts_played: frozenset[str]
-    learn: bool  # whether to look for stale models even if nothing is stored
 
 
 class _Done(NamedTuple):
@@ -137,33 +126,34 @@ class AfterMatch:
     def _start(
         self, finished: MatchRecord | None, *, learn: bool = False, wait: float | None = 0
     ) -> None:
+        """Start the one job. With `learn`, stale models are trained even if it stores nothing."""
         facts = self._log()
         own_mmr = {mode: facts.own_mmr(playlist) for mode, playlist in RANKED_PLAYLISTS.items()}
-        played = frozenset(self._accounts_played)
-        order = _Order(finished, tuple(self._held), self._account, own_mmr, played, learn)
-        if done := self._history.ask(partial(self._job, order), wait, self._take):
+        # The job runs on another thread, so it gets copies.
+        held, account, played = tuple(self._held), self._account, set(self._accounts_played)
+
+        def job() -> _Done:
+            from rlprob.career.session import current_session
+
+            review = self._review(finished) if finished and self._options.windows else None
+            with self._history.open() as history:
+                problem, changed = None, False
+                try:
+                    stored = history.store_journal() + sum(map(history.save, held))
+                    changed = bool(stored or finished)  # another process may have stored it first
+                except RlprobError as error:
+                    problem = error.text
+                if finished and review and not problem:
+                    _keep_digest(history, finished, review)
+                latest, now = history.latest_account(), time.time()
+                session = current_session(history, self._home, account or latest, now, own_mmr)
+                # A recording's matches all get the same models, so that its forecasts never vary.
+                due = learn or (changed and self._options.live)
+                stale = stale_models(history, (played | {latest}) - {""}) if due else []
+            return _Done(() if problem else held, problem, changed, session, stale)
+
+        if done := self._history.ask(job, wait, self._take):
             self._take(done)
-
-    def _job(self, order: _Order) -> _Done:
-        from rlprob.career.session import current_session
-
-        finished, review, problem, changed = order.finished, None, None, False
-        if finished and self._options.windows:
-            review = self._review(finished)
-        with self._history.open() as history:
-            try:
-                stored = history.store_journal() + sum(map(history.save, order.held))
-                changed = bool(stored or finished)  # another process may have stored it first
-            except RlprobError as error:
-                problem = error.text
-            if finished and review and not problem:
-                _keep_digest(history, finished, review)
-            account = order.account or history.latest_account()
-            session = current_session(history, self._home, account, time.time(), order.own_mmr)
-            # A recording's matches all get the same models, so that its forecasts never vary.
-            learn = order.learn or (changed and self._options.live)
-            stale = _stale_models(history, order.accounts_played) if learn else []
-        return _Done(() if problem else order.held, problem, changed, session, stale)
 
     def _review(self, record: MatchRecord) -> "Review | None":
         """Review the match and put its card on the podium. A fault here must not cost the match."""
@@ -201,11 +191,3 @@ def _keep_digest(history: "History", record: MatchRecord, review: "Review") -> N
     stored = history.summary(record.info.id)
     if stored and stored.ended_at == record.ended_at:
         digest_cache().keep(history, {stored.id: digest_review(review, stored.started_at)})
-
-
-def _stale_models(history: "History", accounts: frozenset[str]) -> list[tuple[str, Mode]]:
-    return [
-        (account, mode)
-        for account in (accounts | {history.latest_account()}) - {""}
-        for mode in stale_modes(history.home, history, account)
-    ]

@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault, saving
 from rlprob.history.database import explained, open_database, transaction
 from rlprob.history.packing import Damaged
 from rlprob.home import Home
@@ -44,22 +44,12 @@ def _examine_history(home: Home) -> Finding:
 
 
 def _check_room(root: Path) -> None:
-    try:
+    with saving(say("A trial file"), root):
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()
         free = shutil.disk_usage(root).free
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "Nothing can be saved in {path} ({cause}). Make that folder writable.",
-                path=str(root),
-                cause=error.strerror,
-            )
-        ) from error
     if free < LEAST_FREE_BYTES:
-        raise RlprobError(
-            say("The disk that holds {path} is full. Free some space.", path=str(root))
-        )
+        raise fault("The disk that holds {path} is full. Free some space.", path=str(root))
 
 
 def _count_matches(home: Home) -> int:

@@ -159,7 +159,7 @@ class _Importer:
         rules = replay.other_mode or rules_for(replay.playlist, replay.arena)
         if isinstance(rules, str):
             raise _Unusable(say("{why}.", why=NO_NUMBER[rules]), sound=True)
-        self.appearances.update({p.id for p in replay.players if not p.id.startswith("Unknown|")})
+        self.appearances.update({p.id for p in replay.players if not ev.is_bot(p.id)})
         # A date in the future would make this the latest match for ever.
         dates = (replay.started_at or 0.0, path.stat().st_mtime)
         started_at = next((date for date in dates if _RELEASE < date < time.time()), time.time())

@@ -106,7 +106,6 @@ class LiveForecaster:
             labels=tuple(dict.fromkeys([*prematch.labels, *filter(flags.get, flags)])),
             calm_win=calm,
             win_after_goal=race.win_from_kickoff(lead + 1, restart),
-            win_after_conceding=race.win_from_kickoff(lead - 1, restart),
         )
 
     def _headcount(self, team: int) -> int:

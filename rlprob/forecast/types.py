@@ -57,7 +57,6 @@ class Forecast(Struct, frozen=True, kw_only=True):
     labels: tuple[Label, ...]
     calm_win: float  # without the touch-by-touch movement
     win_after_goal: float  # if this side scored now
-    win_after_conceding: float
 
 
 class CurvePoint(Struct, frozen=True, array_like=True):

@@ -9,13 +9,12 @@ from typing import BinaryIO
 
 from msgspec import Struct
 
-from rlprob.errors import RlprobError
+from rlprob.errors import fault, reading
 from rlprob.history.packing import LARGEST_UNPACKED, Damaged, pack, unpack_record
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
 from rlprob.history.transfer import ChosenMatches, Progress, new_file
 from rlprob.history.validity import check_record
-from rlprob.text import say
 
 BACKUP_SUFFIX = ".rlprob"
 
@@ -49,33 +48,19 @@ def is_backup(path: Path) -> bool:
 
 def import_backup(history: History, path: Path, progress: Progress | None = None) -> Imported:
     """Add the matches that the history lacks. Damage raises, after the sound ones are in."""
-    try:
-        with path.open("rb") as file:
-            heading = file.read(len(_HEADING))
-            if not heading.startswith(_NAME):
-                raise RlprobError(
-                    say(
-                        "{path} is not an rlprob backup. Backups end in {suffix}.",
-                        path=str(path),
-                        suffix=BACKUP_SUFFIX,
-                    )
-                )
-            if heading != _HEADING and len(heading) == len(_HEADING):
-                raise RlprobError(
-                    say(
-                        "{path} was saved by a newer rlprob. Update rlprob to import it.",
-                        path=str(path),
-                    )
-                )
-            return _import(history, path, file, progress)
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "{path} could not be read ({reason}). Check the path and its permissions.",
+    with reading(path), path.open("rb") as file:
+        heading = file.read(len(_HEADING))
+        if not heading.startswith(_NAME):
+            raise fault(
+                "{path} is not an rlprob backup. Backups end in {suffix}.",
                 path=str(path),
-                reason=error.strerror or str(error),
+                suffix=BACKUP_SUFFIX,
             )
-        ) from error
+        if heading != _HEADING and len(heading) == len(_HEADING):
+            raise fault(
+                "{path} was saved by a newer rlprob. Update rlprob to import it.", path=str(path)
+            )
+        return _import(history, path, file, progress)
 
 
 def _import(history: History, path: Path, file: BinaryIO, progress: Progress | None) -> Imported:
@@ -95,13 +80,11 @@ def _import(history: History, path: Path, file: BinaryIO, progress: Progress | N
         if progress:
             progress(done, len(lengths))
     if not whole:
-        raise RlprobError(
-            say(
-                "{path} is damaged or cut short. Try another copy of it. "
-                "Matches rescued from it: {rescued}.",
-                path=str(path),
-                rescued=imported.added + imported.already,
-            )
+        raise fault(
+            "{path} is damaged or cut short. Try another copy of it. "
+            "Matches rescued from it: {rescued}.",
+            path=str(path),
+            rescued=imported.added + imported.already,
         )
     return imported
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault
 from rlprob.files import replacing
 from rlprob.history import schema
 from rlprob.history.packing import Damaged, Newer
@@ -84,12 +84,10 @@ def _version(db: Database, home: Home) -> int:
             raise Damaged("not a database")
         return 0
     if application != schema.APPLICATION_ID or version < 1:
-        raise RlprobError(
-            say(
-                "{path} belongs to another program and was left as it is. "
-                "Move it elsewhere, and rlprob will start a new history.",
-                path=str(home.database),
-            )
+        raise fault(
+            "{path} belongs to another program and was left as it is. "
+            "Move it elsewhere, and rlprob will start a new history.",
+            path=str(home.database),
         )
     if version > len(schema.MIGRATIONS):
         raise Newer("a later schema")

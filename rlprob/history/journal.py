@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgspec
 
-from rlprob.errors import RlprobError
+from rlprob.errors import fault, saving
 from rlprob.files import write_atomically
 from rlprob.history.packing import Damaged, Newer, pack, unpack_record
 from rlprob.home import Home
@@ -38,18 +38,10 @@ class Journal:
         unique = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}"
         path = self._folder / (f"{stem}.{unique}.done" if record.result else f"{stem}.part")
         try:
-            write_atomically(path, pack(record))
+            with saving(say("This match"), self._folder):
+                write_atomically(path, pack(record))
         except Damaged as error:
-            raise RlprobError(say("This match is too long to be saved.")) from error
-        except OSError as error:
-            raise RlprobError(
-                say(
-                    "The match could not be saved in {folder} ({reason}). "
-                    "Free some disk space, or check that the folder can be written to.",
-                    folder=str(self._folder),
-                    reason=error.strerror or str(error),
-                )
-            ) from error
+            raise fault("This match is too long to be saved.") from error
         if is_decided(record):
             self.forget(record.info.id, but=path)
         elif record.result:

@@ -75,7 +75,7 @@ class HistoryReader:
     def accounts(self) -> list[Account]:
         """The player's accounts, the last played first, each under its latest name."""
         found = self._rows(
-            "SELECT account, account_name, total, latest FROM matches JOIN"
+            "SELECT account, account_name, total FROM matches JOIN"
             " (SELECT seq, count(*) AS total, max(started_at) AS latest FROM matches"
             "  WHERE account != '' GROUP BY account) USING (seq) ORDER BY latest DESC, seq DESC"
         )

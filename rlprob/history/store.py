@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault
 from rlprob.history import rows
 from rlprob.history.database import explained, transaction
 from rlprob.history.journal import Journal, cut_off, is_decided, is_recent
@@ -15,7 +15,7 @@ from rlprob.history.summary import MatchSummary, summarise
 from rlprob.history.validity import check_record
 from rlprob.home import Home
 from rlprob.pipeline.record import MatchRecord
-from rlprob.text import Text, say
+from rlprob.text import Text
 
 
 class History(HistoryReader):
@@ -48,8 +48,8 @@ class History(HistoryReader):
         try:
             return self._save(record)
         except Damaged as error:
-            raise RlprobError(
-                say("A match was not saved, as its data makes no sense ({why}).", why=str(error))
+            raise fault(
+                "A match was not saved, as its data makes no sense ({why}).", why=str(error)
             ) from error
 
     def store_journal(self) -> int:

@@ -93,7 +93,6 @@ class Account(Struct, frozen=True):
     id: str
     name: str
     matches: int
-    last_played: float
 
 
 class Teammate(Struct, frozen=True):

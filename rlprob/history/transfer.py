@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault, writing_chosen
 from rlprob.files import replacing
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.home import Home
 from rlprob.pipeline.record import MatchRecord
-from rlprob.text import say
 
 Progress = Callable[[int, int], None]  # (done, total)
 
@@ -20,25 +19,14 @@ Progress = Callable[[int, int], None]  # (done, total)
 def new_file(home: Home, path: Path) -> Iterator[BinaryIO]:
     own = (home.settings, *(Path(f"{home.database}{end}") for end in ("", "-wal", "-shm")))
     if path.resolve() in (each.resolve() for each in own):
-        raise RlprobError(
-            say("{path} is one of rlprob's own files. Choose another name.", path=str(path))
-        )
-    try:
+        raise fault("{path} is one of rlprob's own files. Choose another name.", path=str(path))
+    with writing_chosen(path):
         special = path.is_char_device() or path.is_fifo()  # to be written to, not replaced
         with (
             contextlib.nullcontext(path) if special else replacing(path.resolve()) as draft,
             draft.open("wb") as out,
         ):
             yield out
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "{path} could not be written ({reason}). Close it if it is open elsewhere, "
-                "or choose another place.",
-                path=str(path),
-                reason=error.strerror or str(error),
-            )
-        ) from error
 
 
 class ChosenMatches:
@@ -71,12 +59,10 @@ class ChosenMatches:
     def total(self) -> int:
         """How many were read. Raises if any could not be."""
         if self._damaged:
-            raise RlprobError(
-                say(
-                    "The file was written without the matches that could not be read from the "
-                    "history. Written: {sound}. Unreadable: {damaged}.",
-                    sound=self._sound,
-                    damaged=self._damaged,
-                )
+            raise fault(
+                "The file was written without the matches that could not be read from the "
+                "history. Written: {sound}. Unreadable: {damaged}.",
+                sound=self._sound,
+                damaged=self._damaged,
             )
         return self._sound

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rlprob.errors import saving
 from rlprob.files import Unreadable, read_json, write_json
 from rlprob.forecast.chance import Layer
 from rlprob.forecast.live_model import (
@@ -20,6 +21,7 @@ from rlprob.forecast.live_model import (
 from rlprob.forecast.refine import STAT_SPREADS, Refinement
 from rlprob.home import Home
 from rlprob.learning.gates import FEWEST_MATCHES, Trial
+from rlprob.learning.prematch_store import LEARNED
 from rlprob.match.events import MODES, Mode
 from rlprob.shipped import shipped_file, shipped_json
 from rlprob.text import Text, say
@@ -82,7 +84,8 @@ def load_live_model(home: Home, account: str) -> LiveModel:
 
 
 def save_personal(home: Home, account: str, personal: Personal) -> None:
-    write_json(home.model("live", account), personal, encode_array)
+    with saving(LEARNED, home.models):
+        write_json(home.model("live", account), personal, encode_array)
 
 
 def live_verdicts(home: Home, account: str) -> list[Verdict]:

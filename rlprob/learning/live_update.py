@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from rlprob.forecast.live_model import LiveModel, shipped_model
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter
-from rlprob.home import Home
 from rlprob.learning.chance_fit import adapt_head
 from rlprob.learning.chance_rows import join, rows_of
 from rlprob.learning.examples import Example, examples_from
@@ -20,9 +19,9 @@ from rlprob.learning.live_trials import Trials
 LATEST_MATCHES = 150
 
 
-def update_live_model(home: Home, history: History, account: str) -> None:
+def update_live_model(history: History, account: str) -> None:
     records = history.records(MatchFilter(account=account, ranked=True), LATEST_MATCHES)
-    save_personal(home, account, personalise(shipped_model(), examples_from(records)))
+    save_personal(history.home, account, personalise(shipped_model(), examples_from(records)))
 
 
 def personalise(shipped: LiveModel, examples: Sequence[Example]) -> Personal:

@@ -1,12 +1,13 @@
 """Each account's pre-match models on disk, and what they have learned, in words."""
 
 import logging
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 import msgspec
 from msgspec import Struct
 
-from rlprob.errors import RlprobError
+from rlprob.errors import saving
 from rlprob.files import Unreadable, read_json, write_json
 from rlprob.forecast.factors import FACTORS_VERSION
 from rlprob.forecast.prematch import PRIOR, PrematchModel, Variant
@@ -22,6 +23,7 @@ FIRST_TESTED = 20  # matches before this only train
 FEWEST_TO_CHOOSE = 48
 CLEAR_GAIN = 2.0  # of summed log loss: the later results were e² ≈ 7 times as likely
 
+LEARNED = say("What was learned")
 VARIANT_NAMES: dict[str, Text] = {
     "mmr": say("MMR alone"),
     "mmr+bias": say("MMR and your track record"),
@@ -75,18 +77,8 @@ def load_prematch_model(home: Home, account: str, mode: Mode) -> tuple[PrematchM
 
 
 def save_trained(home: Home, account: str, mode: Mode, trained: Trained) -> None:
-    try:
+    with saving(LEARNED, home.models):
         write_json(home.model("prematch", account, mode), trained)
-    except OSError as error:
-        raise RlprobError(cannot_save(home)) from error
-
-
-def cannot_save(home: Home) -> Text:
-    return say(
-        "What was learned could not be saved in {folder}. "
-        "Free some disk space, or check that the folder can be written to.",
-        folder=str(home.models),
-    )
 
 
 def stale_modes(home: Home, history: "History", account: str) -> list[Mode]:
@@ -97,6 +89,10 @@ def stale_modes(home: Home, history: "History", account: str) -> list[Mode]:
         for mode, (trained, problem) in loaded.items()
         if problem or trained.revision != history.revision(account, mode)
     ]
+
+
+def stale_models(history: "History", accounts: Iterable[str]) -> list[tuple[str, Mode]]:
+    return [(each, mode) for each in accounts for mode in stale_modes(history.home, history, each)]
 
 
 def training_matches(account: str, mode: Mode) -> MatchFilter:

@@ -20,17 +20,13 @@ def learn(home: Home, jobs: list[tuple[str, Mode]]) -> None:
     # Here, so that the app can import this module's types without scipy.
     from rlprob.history.store import History
     from rlprob.learning.live_update import update_live_model
-    from rlprob.learning.prematch_store import cannot_save
     from rlprob.learning.prematch_training import train_prematch
 
     with History(home) as history:
         for account, mode in jobs:
             train_prematch(history, account, mode)
         for account in dict.fromkeys(account for account, _ in jobs):
-            try:
-                update_live_model(home, history, account)
-            except OSError as error:
-                raise RlprobError(cannot_save(home)) from error
+            update_live_model(history, account)
 
 
 def main() -> None:

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Callable, Sequence
 
 import msgspec
-import psutil
 from msgspec import Struct
 
 from rlprob.child import Child
@@ -52,43 +51,31 @@ class Browser:
         programs: Sequence[str],
         on_report: Callable[["Browser", BrowserReport], None],
     ) -> None:
-        self._child = Child(_DRIVER, host, *programs, stderr=subprocess.DEVNULL).process
-        self._on_report = on_report
-        self._family: set[psutil.Process] = set()
+        self._child = Child(_DRIVER, host, *programs, stderr=subprocess.DEVNULL)
+        self._process, self._on_report = self._child.process, on_report
         threading.Thread(target=self._listen, name="browser-reports", daemon=True).start()
 
     def fetch(self, order: Fetch) -> None:
-        assert self._child.stdin is not None
+        assert self._process.stdin is not None
         with contextlib.suppress(OSError):  # a dead child is reported by `_listen`
-            self._child.stdin.write(msgspec.json.encode(order) + b"\n")
-            self._child.stdin.flush()
+            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._process.stdin.flush()
 
     def close(self) -> None:
-        assert self._child.stdin is not None
-        self._note_family()
+        assert self._process.stdin is not None
+        self._child.note_family()
         with contextlib.suppress(OSError):
-            self._child.stdin.close()
+            self._process.stdin.close()
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._child.wait(CLOSE_SECONDS)
-        self._note_family()
-        for process in self._family:
-            with contextlib.suppress(psutil.Error):  # psutil guards against a reused id
-                process.kill()
+            self._process.wait(CLOSE_SECONDS)
         self._child.kill()
-        self._child.wait()
-
-    def _note_family(self) -> None:
-        """Remember the child's descendants, which cannot be found through it once it dies."""
-        if self._child.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                descendants = psutil.Process(self._child.pid).children(recursive=True)
-                self._family = self._family.union(descendants)
+        self._process.wait()
 
     def _listen(self) -> None:
-        assert self._child.stdout is not None
+        assert self._process.stdout is not None
         decoder: msgspec.json.Decoder[BrowserReport] = msgspec.json.Decoder(BrowserReport)
         last = Stopped("it ended unexpectedly")
-        with self._child.stdout as lines:
+        with self._process.stdout as lines:
             for line in lines:
                 try:
                     report = decoder.decode(line)
@@ -98,6 +85,6 @@ class Browser:
                     last = report
                     break
                 if isinstance(report, Started):
-                    self._note_family()
+                    self._child.note_family()
                 self._on_report(self, report)
         self._on_report(self, last)

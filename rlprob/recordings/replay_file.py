@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from rlprob.child import Child
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault
 from rlprob.recordings.replay_types import Refusal, Replay
 from rlprob.text import say
 
@@ -27,24 +27,22 @@ def looks_like_replay(path: Path) -> bool:
 def read_replay(path: Path) -> Replay:
     """Parse a replay. Raises `RlprobError` with the reason, or `OSError` if it cannot be read."""
     if not looks_like_replay(path):
-        raise RlprobError(say("The file is damaged, or is not a Rocket League replay."))
+        raise fault("The file is damaged, or is not a Rocket League replay.")
     if path.stat().st_size > LARGEST_MB * 2**20:
-        raise RlprobError(say("The file is over {size} MB, which no replay is.", size=LARGEST_MB))
+        raise fault("The file is over {size} MB, which no replay is.", size=LARGEST_MB)
     content, child = path.read_bytes(), Child(PARSER)
     try:
         answer, _ = child.process.communicate(content, DEADLINE_SECONDS)
     except subprocess.TimeoutExpired as error:
-        raise RlprobError(
-            say(
-                "Reading it took over {seconds:.0f} s. Try again when the PC is idle.",
-                seconds=DEADLINE_SECONDS,
-            )
+        raise fault(
+            "Reading it took over {seconds:.0f} s. Try again when the PC is idle.",
+            seconds=DEADLINE_SECONDS,
         ) from error
     finally:
         with child.process:
             child.kill()
     if child.process.returncode != 0:
-        raise RlprobError(say("The replay parser crashed: the file is damaged, or memory ran out."))
+        raise fault("The replay parser crashed: the file is damaged, or memory ran out.")
     try:
         outcome: Replay | Refusal = msgspec.json.decode(answer, type=Replay | Refusal)
     except msgspec.DecodeError as error:
@@ -52,5 +50,5 @@ def read_replay(path: Path) -> Replay:
     if isinstance(outcome, Replay):
         return outcome
     if outcome.why == "too_old":
-        raise RlprobError(say("Replays from before mid-2018 cannot be read."))
+        raise fault("Replays from before mid-2018 cannot be read.")
     raise RlprobError(DAMAGED)

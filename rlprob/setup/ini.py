@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault
 from rlprob.files import write_atomically
 from rlprob.setup.ini_text import IniText
-from rlprob.text import say
 
 SECTION = "TAGame.MatchStatsExporter_TA"
 RATE = 10
@@ -50,11 +49,9 @@ def turn_on(path: Path) -> Path | None:
         ini.set(SECTION, key, value)
     try:
         if not path.stat().st_mode & stat.S_IWUSR:
-            raise RlprobError(
-                say(
-                    "{path} is read-only. Clear Read-only in its properties and try again.",
-                    path=str(path),
-                )
+            raise fault(
+                "{path} is read-only. Clear Read-only in its properties and try again.",
+                path=str(path),
             )
         # Written through, not replaced, so that its owner, permissions and links stay.
         with path.open("r+b") as file:
@@ -64,13 +61,11 @@ def turn_on(path: Path) -> Path | None:
             file.flush()
             os.fsync(file.fileno())
     except OSError as error:
-        raise RlprobError(
-            say(
-                "{path} could not be changed ({cause}). Close the game, check that the disk has "
-                "room and that you may write to that folder, and try again.",
-                path=str(path),
-                cause=error.strerror,
-            )
+        raise fault(
+            "{path} could not be changed ({cause}). Close the game, check that the disk has "
+            "room and that you may write to that folder, and try again.",
+            path=str(path),
+            cause=error.strerror,
         ) from error
     return backup
 
@@ -92,13 +87,11 @@ def _read(path: Path) -> IniText:
     ini = IniText.read(path)
     could_be_ours = path.suffix.lower() == ".ini" and not _OTHER_GAME_INI.fullmatch(path.name)
     if not (ini.has_section(SECTION) or (could_be_ours and ini.well_formed)):
-        raise RlprobError(
-            say(
-                "{path} is not the game's Stats API ini: it has no [{section}] section. "
-                "Choose TAStatsAPI.ini or DefaultStatsAPI.ini.",
-                path=str(path),
-                section=SECTION,
-            )
+        raise fault(
+            "{path} is not the game's Stats API ini: it has no [{section}] section. "
+            "Choose TAStatsAPI.ini or DefaultStatsAPI.ini.",
+            path=str(path),
+            section=SECTION,
         )
     return ini
 

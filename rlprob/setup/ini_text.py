@@ -1,12 +1,12 @@
 """An Unreal ini file, edited so that every byte we do not mean to change stays as it was."""
 
 import codecs
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from rlprob.errors import RlprobError
-from rlprob.text import say
+from rlprob.errors import fault, reading
 
 MAX_BYTES = 256 * 1024
 
@@ -41,32 +41,20 @@ class IniText:
     @classmethod
     def read(cls, path: Path) -> "IniText":
         try:
-            if path.exists() and not path.is_file():
+            if os.path.exists(path) and not os.path.isfile(path):
                 raise ValueError("not a file")
-            with path.open("rb") as file:
+            with reading(path), path.open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
             if len(content) <= MAX_BYTES:
                 return cls(content)
-        except OSError as error:
-            raise RlprobError(
-                say(
-                    "{path} could not be read ({cause}). Check the path and its permissions.",
-                    path=str(path),
-                    cause=error.strerror,
-                )
-            ) from error
         except ValueError as error:
-            raise RlprobError(
-                say(
-                    "{path} is not a text file. Choose TAStatsAPI.ini, or save it as UTF-8.",
-                    path=str(path),
-                )
-            ) from error
-        raise RlprobError(
-            say(
-                "{path} is over 256 KB, too large to be the game's ini. Choose TAStatsAPI.ini.",
+            raise fault(
+                "{path} is not a text file. Choose TAStatsAPI.ini, or save it as UTF-8.",
                 path=str(path),
-            )
+            ) from error
+        raise fault(
+            "{path} is over 256 KB, too large to be the game's ini. Choose TAStatsAPI.ini.",
+            path=str(path),
         )
 
     def __bytes__(self) -> bytes:

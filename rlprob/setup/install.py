@@ -11,7 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, saving
 from rlprob.files import write_json
 from rlprob.game.connection import Ports
 from rlprob.home import Home
@@ -107,17 +107,8 @@ def find_games() -> list[Game]:
 def remember_ini(ini: Path) -> None:
     """Note this ini, so that `find_games` also gives the copy that it belongs to."""
     read_stats_api(ini)  # refuses any other kind of file
-    try:
+    with saving(say("Your choice of ini"), _chosen_note().parent):
         write_json(_chosen_note(), {"version": 1, "ini": os.path.abspath(ini)})
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "Your choice of ini could not be saved in {folder} ({cause}). Check that the "
-                "disk has room and that you may write to that folder, then choose it again.",
-                folder=str(_chosen_note().parent),
-                cause=error.strerror,
-            )
-        ) from error
 
 
 def game_inis(games: list[Game]) -> list[Path]:

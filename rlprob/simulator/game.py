@@ -10,7 +10,7 @@ import msgspec
 from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 
-from rlprob.simulator.wire import Payload, Sent, repeated_start
+from rlprob.simulator.wire import Payload, Sent
 
 
 def frame(event: str, payload: Payload) -> bytes:
@@ -79,8 +79,8 @@ class StandInGame:
             if drop_after(message):
                 self.drop()
                 self.wait_for_client(5)
-                for _, again, data in repeated_start(payload["MatchGuid"], t):
-                    self.send(frame(again, data))
+                for again in ("MatchCreated", "MatchInitialized"):  # as the game does after a drop
+                    self.send(frame(again, {"MatchGuid": payload["MatchGuid"]}))
         return True
 
     async def _listen(self) -> None:

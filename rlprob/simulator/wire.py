@@ -149,11 +149,6 @@ class Wire:
         self.send("GoalReplayStart")
         self.state()
 
-    def leave(self, driver: Driver) -> None:
-        self.drivers.remove(driver)
-        self.send("PlayerLeft", PlayerName=driver.name, PrimaryId=driver.id)
-        self.state()
-
     def end(self, winner: int) -> None:
         for driver in self.drivers:
             if driver.team == winner:
@@ -165,8 +160,3 @@ class Wire:
 
     def destroy(self) -> None:
         self.send("MatchDestroyed")
-
-
-def repeated_start(guid: str, t: float) -> list[Sent]:
-    """What the game sends again after it has dropped the connection in mid-match."""
-    return [(t, event, {"MatchGuid": guid}) for event in ("MatchCreated", "MatchInitialized")]

@@ -15,12 +15,12 @@ from websockets.http11 import Request, Response
 
 from rlprob.errors import RlprobError
 from rlprob.pipeline.snapshot import Snapshot
-from rlprob.stream.backlog import Backlog
 from rlprob.stream.lines import Line, LineReader, standing_lines
 from rlprob.stream.page import page_html
 from rlprob.text import say
 
 MAX_CLIENTS = 32
+MAX_BACKLOG = 5000  # lines: several whole matches
 FLUSH_SECONDS = 1.5
 
 # Port scanners and half-open tabs are not the player's problem.
@@ -38,7 +38,7 @@ class StreamServer:
         self._port: int = listener.getsockname()[1]
         self._snapshot, self._reader = snapshot, LineReader()
         self._reader.new_lines(snapshot)
-        self._clients: dict[ServerConnection, Backlog] = {}
+        self._clients: dict[ServerConnection, asyncio.Queue[bytes | None]] = {}  # `None` ends it
         self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(
             target=self._run, args=(listener,), name="stream", daemon=True
@@ -77,7 +77,7 @@ class StreamServer:
         await self._stopping.wait()
         server.close(close_connections=False)
         for backlog in self._clients.values():
-            backlog.finish()
+            backlog.put_nowait(None)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(server.wait_closed(), FLUSH_SECONDS)
         for connection in list(self._clients):
@@ -111,18 +111,21 @@ class StreamServer:
     def _spread(self, snapshot: Snapshot) -> None:
         self._snapshot, lines = snapshot, _encoded(self._reader.new_lines(snapshot))
         for connection, backlog in list(self._clients.items()):
-            backlog.add(lines)
-            if backlog.overflowing:  # it can connect again, and will get the current state
+            for line in lines:
+                backlog.put_nowait(line)
+            if backlog.qsize() > MAX_BACKLOG:  # it can connect again, and will get what holds
                 del self._clients[connection]
                 connection.transport.abort()
 
     async def _feed(self, connection: ServerConnection) -> None:
-        backlog = self._clients[connection] = Backlog(_encoded(standing_lines(self._snapshot)))
+        backlog = self._clients[connection] = asyncio.Queue()
+        for standing in _encoded(standing_lines(self._snapshot)):
+            backlog.put_nowait(standing)
         listening = asyncio.create_task(_ignore_messages(connection))
-        listening.add_done_callback(lambda _: backlog.finish())
+        listening.add_done_callback(lambda _: backlog.put_nowait(None))
         try:
             with contextlib.suppress(ConnectionClosed):
-                while (line := await backlog.next()) is not None:
+                while (line := await backlog.get()) is not None:
                     await connection.send(line, text=True)
                 await connection.close()
         finally:

@@ -54,7 +54,7 @@ def main():
         home, account = Home(Path(folder)), records[0].info.account
         psutil.Process().nice(psutil.IDLE_PRIORITY_CLASS if psutil.WINDOWS else 19)
         wall, cpu = time.perf_counter(), time.process_time()
-        update_live_model(home, history, account)
+        update_live_model(history, account)
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         print(f"update with {STORED} matches stored: {wall:.1f} s, of which CPU {cpu:.1f} s")
         for verdict in live_verdicts(home, account)[-3:]:

@@ -37,7 +37,7 @@ def attack(clock=60, score=(0, 0), overtime=False):
 def assert_sane(forecast):
     assert 0 < forecast.interval[0] <= forecast.win <= forecast.interval[1] < 1
     assert 50 + sum(r.points for r in forecast.why) == pytest.approx(100 * forecast.win, abs=1e-9)
-    assert 0 < forecast.win_after_conceding <= forecast.win_after_goal < 1
+    assert 0 < forecast.win_after_goal < 1
     assert 0 < forecast.calm_win < 1
     for soon, later in zip(forecast.chance_3s, forecast.chance_20s, strict=True):
         assert 0 <= soon <= later

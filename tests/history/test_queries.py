@@ -62,8 +62,8 @@ def test_matches_of_one_instant_keep_their_order_even_when_replaced(home):
 
 def test_accounts_go_by_their_latest_name(history):
     assert history.accounts() == [
-        Account(ALT, "Alt", 1, EVENING + 5000),
-        Account(ME, "New name", 5, EVENING + 4000),
+        Account(ALT, "Alt", 1),
+        Account(ME, "New name", 5),
     ]
     assert history.latest_account() == ALT
 

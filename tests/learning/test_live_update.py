@@ -63,7 +63,7 @@ def test_a_player_whose_goals_come_differently_gets_their_own_chances(home, reco
     with History(home) as history:
         for n in range(45):
             history.save(record(made_up(n, tell="fast"), n))
-        update_live_model(home, history, ACCOUNT)
+        update_live_model(history, ACCOUNT)
     assert verdicts(home)["personal_chances"].used
     assert "your latest 20 matches" in str(verdicts(home)["personal_chances"].why)
     assert load_live_model(home, "Epic|someone else|0") is shipped_model()

@@ -12,7 +12,6 @@ from websockets.sync.client import connect
 from rlprob.errors import RlprobError
 from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.settings import Settings
-from rlprob.stream import backlog
 from rlprob.stream.page import page_url
 from rlprob.stream.server import StreamServer
 from rlprob.text import Text
@@ -118,7 +117,7 @@ def test_it_listens_on_loopback_only(server):
 
 
 def test_a_client_that_stops_reading_is_dropped_and_holds_up_nobody(server, monkeypatch):
-    monkeypatch.setattr(backlog, "MAX_BACKLOG", 20)
+    monkeypatch.setattr("rlprob.stream.server.MAX_BACKLOG", 20)
     padding, count = "x" * 100_000, 300
     with ask(server, "/feed", "Host: 127.0.0.1:{port}", *UPGRADE) as slow, client(server) as quick:
         assert b" 101 " in slow.recv(20)

@@ -51,6 +51,11 @@ class Story(Wire):
         self.overtime = True
         return self.kick_off()
 
+    def leave(self, driver):
+        self.drivers.remove(driver)
+        self.send("PlayerLeft", PlayerName=driver.name, PrimaryId=driver.id)
+        self.state()
+
     def finish(self, winner):
         self.end(winner)
         self.destroy()

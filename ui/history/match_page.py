@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from rlprob.errors import RlprobError
+from rlprob.errors import RlprobError, fault, writing_chosen
 from rlprob.files import write_atomically
 from rlprob.history.store import History
 from rlprob.history.summary import MatchSummary
@@ -12,7 +12,6 @@ from rlprob.history.transfer import Progress
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.match_review import review_match
 from rlprob.review.types import Review
-from rlprob.text import say
 
 from ..i18n import tr
 from ..painting import png
@@ -64,7 +63,7 @@ class MatchPage(Page):
     def _read(self, history: History, _: Progress) -> tuple[MatchSummary, MatchRecord]:
         match, record = history.summary(self.match_id), history.get(self.match_id)
         if match is None or record is None:
-            raise RlprobError(say("This match is no longer in the history."))
+            raise fault("This match is no longer in the history.")
         return match, record
 
     def _show_overview(self, loaded: tuple[MatchSummary, MatchRecord]) -> QWidget:
@@ -108,13 +107,9 @@ class MatchPage(Page):
         if path is None:
             return
         try:
-            write_atomically(path, png(self.picture()))
-        except OSError as error:
-            message = tr(
-                "{path} could not be saved ({why}). Choose another folder.",
-                path=str(path),
-                why=error.strerror,
-            )
-            self.told.emit(message, "bad")
+            with writing_chosen(path):
+                write_atomically(path, png(self.picture()))
+        except RlprobError as error:
+            self.told.emit(tr(error.text), "bad")
         else:
             self.told.emit(tr("Saved as {name}.", name=path.name), "info")

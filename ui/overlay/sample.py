@@ -26,7 +26,6 @@ SAMPLE = Snapshot(
         labels=(),
         calm_win=0.76,
         win_after_goal=0.9,
-        win_after_conceding=0.53,
     ),
     curve=tuple(CurvePoint(played, played, win, win, win, win, 0, 0) for played, win in _PATH),
     goals=((48, 1), (111, 0), (172, 0)),

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QVBoxLayout
 
 from rlprob.engine.engine import Engine
 from rlprob.engine.health import examine_app
-from rlprob.errors import RlprobError
+from rlprob.errors import writing_chosen
 from rlprob.files import write_atomically
 from rlprob.history.transfer import Progress
 from rlprob.recordings.anonymise import anonymise
@@ -112,14 +112,6 @@ def _save(lines: list[bytes], path: Path, progress: Progress) -> Path:
     for done, line in enumerate(anonymise(lines)):
         content += line
         progress(done, len(lines))
-    try:
+    with writing_chosen(path):
         write_atomically(path, bytes(content))
-    except OSError as error:
-        raise RlprobError(
-            say(
-                "The recording could not be saved as {path} ({cause}). Choose another folder.",
-                path=str(path),
-                cause=error.strerror,
-            )
-        ) from error
     return path

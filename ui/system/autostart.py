@@ -8,9 +8,8 @@ from pathlib import Path
 
 import platformdirs
 
-from rlprob.errors import RlprobError
+from rlprob.errors import fault
 from rlprob.files import write_atomically
-from rlprob.text import say
 
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 _NAME = "rlprob"
@@ -25,12 +24,10 @@ def set_autostart(on: bool) -> None:
         else:
             _set_desktop_entry(on)
     except OSError as error:
-        raise RlprobError(
-            say(
-                "Starting with the system could not be changed ({cause}). "
-                "Use your system's own list of start-up apps instead.",
-                cause=error.strerror,
-            )
+        raise fault(
+            "Starting with the system could not be changed ({cause}). "
+            "Use your system's own list of start-up apps instead.",
+            cause=error.strerror,
         ) from error
 
 

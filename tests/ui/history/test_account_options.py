@@ -10,6 +10,6 @@ def test_accounts_that_share_a_name_can_be_told_apart():
         "Epic|abcdef|0": "Kite",
         "PS4|42|0": "Wren",
     }
-    accounts = [Account(account, name, 1, 0.0) for account, name in names.items()]
+    accounts = [Account(account, name, 1) for account, name in names.items()]
     shown = ["Kite (Steam …1111)", "Kite (Steam …2222)", "Kite (Epic)", "Wren"]
     assert account_options(Look(False, False), accounts) == list(zip(shown, names, strict=True))

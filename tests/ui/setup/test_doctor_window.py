@@ -55,7 +55,7 @@ def test_a_diagnostic_recording_has_no_names_and_plays(
 
     write(target.parent)
     control(window, "save_recording").click()
-    qtbot.waitUntil(lambda: "could not be saved" in words(window), timeout=30_000)
+    qtbot.waitUntil(lambda: "could not be written" in words(window), timeout=30_000)
     target.parent.unlink()
     control(window, "save_recording").click()
     qtbot.waitUntil(lambda: "is saved as" in words(window), timeout=30_000)
