@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from pathlib import Path
 
 from rlprob.text import Text, say
 
@@ -31,7 +30,7 @@ def failing_with(text: Text) -> Iterator[None]:
         raise RlprobError(Text(text.template, values)) from error
 
 
-def reading(path: Path) -> AbstractContextManager[None]:
+def reading(path: object) -> AbstractContextManager[None]:
     return failing_with(
         say(
             "{path} could not be read ({cause}). Check the path and its permissions.",
@@ -40,7 +39,7 @@ def reading(path: Path) -> AbstractContextManager[None]:
     )
 
 
-def writing_chosen(path: Path) -> AbstractContextManager[None]:
+def writing_chosen(path: object) -> AbstractContextManager[None]:
     """Explain a failure to write a file whose place the player chose."""
     return failing_with(
         say(
@@ -51,7 +50,7 @@ def writing_chosen(path: Path) -> AbstractContextManager[None]:
     )
 
 
-def saving(what: Text, folder: Path) -> AbstractContextManager[None]:
+def saving(what: Text, folder: object) -> AbstractContextManager[None]:
     """Explain a failure to write in one of our own folders."""
     return failing_with(
         say(

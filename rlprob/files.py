@@ -1,6 +1,7 @@
 """Our own files: written so that a crash leaves the old one or the new one, and read as JSON."""
 
 import contextlib
+import logging
 import os
 import uuid
 from collections.abc import Callable, Iterator
@@ -13,9 +14,7 @@ LARGEST_JSON = 4 << 20
 
 _T = TypeVar("_T")
 
-
-class Unreadable(Exception):
-    """A JSON file that is there but cannot be used."""
+_log = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
@@ -45,11 +44,12 @@ def write_json(path: Path, value: object, enc_hook: Callable[[Any], Any] | None 
 def read_json(
     path: Path, kind: type[_T], dec_hook: Callable[[type, Any], Any] | None = None
 ) -> _T | None:
-    """The file's value, or `None` if there is no file. Raises `Unreadable`."""
+    """The file's value; `None` if it is missing or unusable, as all of these can be made again."""
     try:
         with path.open("rb") as file:
             return msgspec.json.decode(file.read(LARGEST_JSON), type=kind, dec_hook=dec_hook)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValueError, msgspec.DecodeError, OverflowError, RecursionError) as error:
-        raise Unreadable(f"{path} cannot be read: {error}") from error
+        _log.warning("Ignoring %s: %s", path, error)
+        return None

@@ -1,7 +1,11 @@
-"""Making text that players choose, such as their names, safe to show beside our own."""
+"""The teams' names, and making the names that players choose safe to show."""
 
 import re
 import unicodedata
+
+from rlprob.text import say
+
+TEAM_NAMES = (say("Blue"), say("Orange"))
 
 # Control characters, line and paragraph separators, and halves of surrogate pairs.
 _BREAKS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")

@@ -1,6 +1,6 @@
 import pytest
 
-from rlprob.files import Unreadable, read_json, replacing, write_json
+from rlprob.files import read_json, replacing, write_json
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path):
@@ -11,10 +11,11 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_draft(tmp_path):
     assert (read_json(path, list[int]), list(path.parent.iterdir())) == ([1], [path])
 
 
-def test_a_missing_file_is_no_fault(tmp_path):
+def test_a_missing_file_is_no_fault(tmp_path, caplog):
     (tmp_path / "file").touch()
     assert read_json(tmp_path / "a.json", int) is None
     assert read_json(tmp_path / "file" / "a.json", int) is None
+    assert caplog.text == ""
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ def test_a_missing_file_is_no_fault(tmp_path):
     [b"", b"[1", b"{}", b'["\xff"]', b"[" * 100_000, b"[" + b"1," * (4 << 20) + b"1]"],
     ids=["empty", "cut", "mistyped", "code page", "nested", "huge"],
 )
-def test_an_unusable_file_is_named(tmp_path, content):
+def test_an_unusable_file_is_named_in_the_log(tmp_path, caplog, content):
     (path := tmp_path / "a.json").write_bytes(content)
-    with pytest.raises(Unreadable, match=r"a\.json"):
-        read_json(path, list)
+    assert read_json(path, list) is None
+    assert str(path) in caplog.text

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import shutil
 import string
 import subprocess
@@ -17,7 +18,8 @@ TRANSLATED = [code for code in LANGUAGE_CODES if code != "en"]
 
 
 def templates():
-    found = set()
+    script = (PROJECT / "rlprob" / "stream" / "page.js").read_text(encoding="utf-8")
+    found = set(re.findall(r'\btr\("([^"]+)"', script))
     for path in [*PROJECT.glob("rlprob/**/*.py"), *PROJECT.glob("ui/**/*.py")]:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from rlprob.engine.engine import Engine
 from rlprob.errors import RlprobError
-from rlprob.home import Home
 from rlprob.pipeline.snapshot import Snapshot
 from rlprob.players.pacing import BLOCKED
 from rlprob.settings import Settings
@@ -42,22 +41,15 @@ _FIRST_PAINT_MS = 50  # the overlay is up before the slower windows are imported
 _log = logging.getLogger(__name__)
 
 
-def run(
-    make_engine: Callable[[Settings], Engine],
-    home: Home,
-    *,
-    demo: bool = False,
-    only_overlay: bool = False,
-) -> int:
+def run(engine: Engine, *, demo: bool = False, only_overlay: bool = False) -> int:
     """Run until the player quits, a signal comes or the engine ends."""
     qt = start_qt()
-    instance = SingleInstance(home)
+    instance = SingleInstance(engine.home)
     if not instance.claim():
         print("rlprob is already running, and has been brought forward.", file=sys.stderr)
         return 0
     try:
-        controller = SettingsController(SettingsFile(home))
-        engine = make_engine(controller.settings)
+        controller = SettingsController(SettingsFile(engine.home))
         with closing(App(qt, controller, engine, demo=demo)) as app:
             instance.knocked.connect(app.come_forward)
             # Not `quit`, which a window may refuse, and which would mark the guide as finished.

@@ -6,6 +6,7 @@ from PySide6.QtCore import QDate, QDateTime, QLocale
 
 from rlprob.match.clock import clock_text
 from rlprob.match.events import REGULATION_SECONDS, Score
+from rlprob.names import TEAM_NAMES
 
 from .i18n import tr
 
@@ -52,7 +53,7 @@ def score(goals: Score, team: int) -> str:
 
 
 def team_name(team: int) -> str:
-    return tr("Orange") if team else tr("Blue")
+    return tr(TEAM_NAMES[team])
 
 
 def _local(time: float) -> QDateTime:

@@ -6,7 +6,7 @@ from itertools import takewhile
 import msgspec
 
 from rlprob.errors import saving
-from rlprob.files import Unreadable, read_json, write_json
+from rlprob.files import read_json, write_json
 from rlprob.history.store import History
 from rlprob.history.summary import MatchFilter, MatchSummary
 from rlprob.home import Home
@@ -56,10 +56,7 @@ def end_session(home: Home, now: float) -> None:
 
 
 def _ended_by_hand(home: Home, now: float) -> float:
-    try:
-        ended = read_json(home.root / _FILE, _SessionEnd)
-    except Unreadable:
-        return 0.0
+    ended = read_json(home.root / _FILE, _SessionEnd)
     # If the clock has since been put back, it would hide every match until it caught up.
     return ended.ended_at if ended and ended.ended_at <= now + 60 else 0.0
 

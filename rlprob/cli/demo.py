@@ -9,12 +9,10 @@ from typing import Any
 import click
 
 from rlprob.cli.options import Finite, engine_options
-from rlprob.cli.running import run_windows
-from rlprob.engine.engine import Engine
+from rlprob.cli.running import new_engine, run_windows
 from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.home import Home
-from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
 from rlprob.simulator.demo import running_demo
 
@@ -28,22 +26,13 @@ def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
         home = Home(Path(folder))
         os.environ["RLPROB_HOME"] = folder
         SettingsFile(home).update(first_run_done=True)
-        engines: list[Engine] = []
-
-        def on_stored() -> None:
-            for engine in engines:
-                engine.history_changed()
-
-        with running_demo(home, speed, on_stored) as demo:
+        with running_demo(home, speed) as demo:
             options = RunOptions(
                 windows=True, tracker_url=tracker_url or demo.tracker_url, **chosen
             )
-
-            def make_engine(settings: Settings) -> Engine:
-                engines.append(Engine(home, settings, [GameFeed(demo.ports)], options))
-                return engines[0]
-
+            engine = new_engine([GameFeed(demo.ports)], options)
+            demo.fill_history(engine.history_changed)
             try:
-                run_windows(make_engine, home, demo=True)
+                run_windows(engine, demo=True)
             finally:
                 logging.shutdown()  # Windows cannot remove a log that is open

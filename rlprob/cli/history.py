@@ -9,8 +9,7 @@ from rlprob.cli.options import json_option
 from rlprob.cli.stored import only_account_option, open_history, whose
 from rlprob.cli.tables import print_json, print_table
 from rlprob.history.export import local_time
-from rlprob.history.lines import result_line
-from rlprob.history.summary import MatchResult, MatchSummary
+from rlprob.history.summary import MatchResult, MatchSummary, result_line
 from rlprob.match.events import MODES, Mode
 
 _TABLE_ROWS = 50

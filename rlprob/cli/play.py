@@ -7,13 +7,10 @@ import click
 
 from rlprob.cli.options import Finite, engine_options, json_option
 from rlprob.cli.printer import Printer
-from rlprob.cli.running import read_settings, run_windows, run_without_windows
-from rlprob.engine.engine import Engine
+from rlprob.cli.running import new_engine, run_windows, run_without_windows
 from rlprob.engine.options import RunOptions
 from rlprob.engine.recording_feed import RecordingFeed
 from rlprob.errors import RlprobError
-from rlprob.home import Home
-from rlprob.settings import Settings
 
 
 @click.command("play")
@@ -32,21 +29,12 @@ def command(
     **chosen: Any,
 ) -> None:
     """Run recordings of the game's messages."""
-    home, feeds = Home.default(), [RecordingFeed(path, speed) for path in files]
     options = RunOptions(save=save, windows=overlay, live=False, full_speed=not speed, **chosen)
-    engines = []
-
-    def make_engine(settings: Settings) -> Engine:
-        engine = Engine(home, settings, feeds, options)
-        Printer(engine, as_json, statuses=("no_number",))
-        engines.append(engine)
-        return engine
-
+    engine = new_engine([RecordingFeed(path, speed) for path in files], options)
+    Printer(engine, as_json, statuses=("no_number",))
     if overlay:
-        run_windows(make_engine, home, only_overlay=True)
+        run_windows(engine, only_overlay=True)
     else:
-        run_without_windows(make_engine(read_settings(home)))
-    for engine in engines:
-        engine.wait()
-        if save and engine.unsaved:
-            raise RlprobError("Not every match reached the history: see the reason above.")
+        run_without_windows(engine)
+    if save and engine.unsaved:
+        raise RlprobError("Not every match reached the history: see the reason above.")

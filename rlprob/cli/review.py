@@ -8,10 +8,11 @@ from rlprob.cli.options import json_option
 from rlprob.cli.stored import open_history
 from rlprob.cli.tables import percent, print_json, print_table, printable
 from rlprob.history.search import find_account, find_match
+from rlprob.names import TEAM_NAMES
 from rlprob.review.accuracy import LICHESS_DECAY
 from rlprob.review.match_review import review_match
 from rlprob.review.model import shipped_model
-from rlprob.review.moments import TEAM_NAMES, key_moments
+from rlprob.review.moments import key_moments
 from rlprob.review.privacy import discreet
 from rlprob.review.types import ESTIMATE_LIMITS, LIMITS, PHASE_NAMES, PlayerReview, Review
 

@@ -7,7 +7,6 @@ import click
 from rlprob.cli.options import engine_options, port_options
 from rlprob.cli.running import live_engine, run_windows
 from rlprob.engine.options import RunOptions
-from rlprob.home import Home
 
 
 @click.command("run")
@@ -15,5 +14,4 @@ from rlprob.home import Home
 @engine_options
 def command(port: int | None, web_port: int | None, **chosen: Any) -> None:
     """Follow the game with the overlay. The default command."""
-    home, options = Home.default(), RunOptions(windows=True, **chosen)
-    run_windows(lambda settings: live_engine(home, settings, port, web_port, options), home)
+    run_windows(live_engine(port, web_port, RunOptions(windows=True, **chosen)))

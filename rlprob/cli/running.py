@@ -3,45 +3,38 @@
 import pkgutil
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import click
 
 from rlprob.engine.engine import Engine
+from rlprob.engine.feed import Feed
 from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
 from rlprob.game.connection import Ports
 from rlprob.home import Home
 from rlprob.logs import start_logging
-from rlprob.settings import Settings
 from rlprob.settings_file import SettingsFile
 from rlprob.setup.log import GameLog
 
 
-def live_engine(
-    home: Home, settings: Settings, port: int | None, web_port: int | None, options: RunOptions
-) -> Engine:
+def live_engine(port: int | None, web_port: int | None, options: RunOptions) -> Engine:
     feed = GameFeed(Ports(port, web_port) if port or web_port else None)
-    return Engine(home, settings, [feed], options, GameLog())
+    return new_engine([feed], options, GameLog())
 
 
-def read_settings(home: Home) -> Settings:
+def new_engine(feeds: Sequence[Feed], options: RunOptions, log: GameLog | None = None) -> Engine:
+    home = Home.default()
     file = SettingsFile(home)
-    if file.problem:
+    if file.problem and not options.windows:  # the windows say it themselves
         click.echo(file.problem, err=True)
-    return file.settings
+    return Engine(home, file.settings, feeds, options, log)
 
 
-def run_windows(
-    make_engine: Callable[[Settings], Engine],
-    home: Home,
-    *,
-    demo: bool = False,
-    only_overlay: bool = False,
-) -> None:
-    start_logging(home)
+def run_windows(engine: Engine, *, demo: bool = False, only_overlay: bool = False) -> None:
+    start_logging(engine.home)
     run = pkgutil.resolve_name("rlprob.ui.app:run")
-    if code := run(make_engine, home, demo=demo, only_overlay=only_overlay):
+    if code := run(engine, demo=demo, only_overlay=only_overlay):
         sys.exit(code)
 
 

@@ -6,9 +6,8 @@ import click
 
 from rlprob.cli.options import engine_options, json_option, port_options
 from rlprob.cli.printer import Printer
-from rlprob.cli.running import live_engine, read_settings, run_without_windows
+from rlprob.cli.running import live_engine, run_without_windows
 from rlprob.engine.options import RunOptions
-from rlprob.home import Home
 
 
 @click.command("watch")
@@ -20,7 +19,6 @@ def command(
     as_json: bool, matches: int | None, port: int | None, web_port: int | None, **chosen: Any
 ) -> None:
     """Follow the game with no window, and save its matches."""
-    home = Home.default()
-    engine = live_engine(home, read_settings(home), port, web_port, RunOptions(**chosen))
+    engine = live_engine(port, web_port, RunOptions(**chosen))
     Printer(engine, as_json, statuses=("waiting", "connected", "no_number"), results=matches)
     run_without_windows(engine)

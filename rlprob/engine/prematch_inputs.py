@@ -2,10 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any
-
-from msgspec.structs import replace
 
 from rlprob.engine.history_thread import HistoryThread
 from rlprob.engine.mailbox import Mailbox
@@ -13,7 +10,7 @@ from rlprob.engine.options import RunOptions
 from rlprob.engine.publisher import Publisher
 from rlprob.home import Home
 from rlprob.learning.live_store import load_live_model
-from rlprob.learning.prematch_store import load_prematch_model
+from rlprob.learning.prematch_store import load_trained
 from rlprob.match.lobby import PlayerStats
 from rlprob.pipeline.current_match import CurrentMatch
 from rlprob.players.lookups import Lookups
@@ -23,16 +20,6 @@ from rlprob.setup.log import LogFacts
 _HISTORY_SECONDS = 0.25
 # Look-ups have deadlines of their own; this only bounds them all.
 _LOOKUP_SECONDS = 60.0
-
-
-@dataclass
-class _Gathering:
-    """What has been asked so far about one match."""
-
-    match: CurrentMatch
-    request: str
-    models_for: tuple[str, str] | None = None  # account and mode
-    looked_up: list[str] = field(default_factory=list)  # players' ids
 
 
 class PrematchInputs:
@@ -53,7 +40,8 @@ class PrematchInputs:
         self._full_speed = options.full_speed
         self._lookups: Lookups | None = None
         self._tracker_url: str | None = None
-        self._now: _Gathering | None = None
+        self._match: CurrentMatch | None = None
+        self._models_for: tuple[str, str] | None = None  # account and mode
         self._matches_seen = 0
 
     def use_tracker(self, url: str | None) -> None:
@@ -72,8 +60,8 @@ class PrematchInputs:
                 lambda *found: post(lambda: self._take_stats(*found)),
                 lambda text: post(lambda: notice("lookups", text)),
             )
-            if self._now and not self._now.match.state.result:
-                self._look_up(self._now)
+            if self._match and not self._match.state.result:
+                self._look_up(self._match)
 
     def retry_lookups(self) -> None:
         if self._lookups:
@@ -90,18 +78,19 @@ class PrematchInputs:
     def brief(self, match: CurrentMatch) -> None:
         """Tell a match all that is known now, and ask for the rest. For each change of lineup."""
         info = match.info
-        if self._now is None or self._now.match is not match:
+        if match is not self._match:
             self._matches_seen += 1
-            self._now = _Gathering(match, str(self._matches_seen))
+            self._match, self._models_for = match, None
             if not match.briefing.recorded:
                 match.brief(utc_offset=time.localtime().tm_gmtoff)
-        if self._now.models_for != (info.account, info.mode):
-            self._now.models_for = (info.account, info.mode)
-            model, problem = load_prematch_model(self._home, info.account, info.mode)
-            match.brief(prematch_model=model, live_model=load_live_model(self._home, info.account))
+        if self._models_for != (info.account, info.mode):
+            self._models_for = (info.account, info.mode)
+            trained, problem = load_trained(self._home, info.account, info.mode)
+            live_model = load_live_model(self._home, info.account)
+            match.brief(prematch_model=trained.model, live_model=live_model)
             self._publisher.notice("model", problem)
         self.read_log(match)
-        self._look_up(self._now)
+        self._look_up(match)
         if info.account and self._home.database.exists():
             self._recall(match)
 
@@ -134,24 +123,15 @@ class PrematchInputs:
         if facts := self._history.ask(job, wait, if_late):
             match.brief(**facts)
 
-    def _look_up(self, now: _Gathering) -> None:
-        match, asked = now.match, now.looked_up
-        if self._lookups is None or match.briefing.recorded:
-            return
-        # Seats can be dealt again before kickoff, so look-ups get numbers that cannot.
-        wanted = []
-        for player in match.info.players:
-            if player.id not in asked and player.id not in match.briefing.stats:
-                asked.append(player.id)
-            if player.id in asked:
-                wanted.append(replace(player, seat=asked.index(player.id)))
-        self._lookups.request(now.request, wanted)
+    def _look_up(self, match: CurrentMatch) -> None:
+        known = match.briefing
+        if self._lookups and not known.recorded:
+            wanted = [player for player in match.info.players if player.id not in known.stats]
+            self._lookups.request(str(self._matches_seen), wanted)
 
-    def _take_stats(self, request: str, number: int, stats: PlayerStats) -> None:
-        if (now := self._now) and request == now.request:
-            self._add_late(
-                now.match, stats=now.match.briefing.stats | {now.looked_up[number]: stats}
-            )
+    def _take_stats(self, request: str, player_id: str, stats: PlayerStats) -> None:
+        if self._match and request == str(self._matches_seen):
+            self._add_late(self._match, stats=self._match.briefing.stats | {player_id: stats})
 
     def _add_late(self, match: CurrentMatch, **facts: Any) -> None:
         match.brief(**facts)

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import msgspec
 
-from rlprob.history.lines import result_line
 from rlprob.history.queries import EVERYTHING
 from rlprob.history.store import History
-from rlprob.history.summary import MatchFilter, MatchSummary
+from rlprob.history.summary import MatchFilter, MatchSummary, result_line
 from rlprob.history.transfer import ChosenMatches, Progress, new_file
 from rlprob.names import one_line
 from rlprob.pipeline.record import MatchRecord

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rlprob.forecast.factors_player import own_mmr
 from rlprob.match.clock import overtime_began
-from rlprob.match.events import Ended, Ending, Mode, Score
+from rlprob.match.events import Ended, Ending, MatchInfo, Mode, Score
 from rlprob.pipeline.record import MatchRecord, Source
 
 MatchResult = Literal["win", "loss", "undecided"]
@@ -150,3 +150,17 @@ def _spark(record: MatchRecord, result: Ended) -> bytes:
     if result.winner is not None:
         chances[-1] = float(result.winner == record.info.team)
     return bytes(round(100 * chance) for chance in chances)
+
+
+def result_line(info: MatchInfo | MatchSummary, result: Ended | MatchSummary) -> dict[str, object]:
+    """A match's result as JSON fields. A summary can stand for both arguments."""
+    return {
+        "type": "result",
+        "match": info.id,
+        "mode": info.mode,
+        "ranked": info.ranked,
+        "team": info.team,
+        "score": list(result.score),
+        "winner": result.winner,
+        "ending": result.ending,
+    }

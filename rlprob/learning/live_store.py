@@ -1,7 +1,6 @@
 """The player's own live model on disk, and what the gates decided."""
 
 import hashlib
-import logging
 from functools import cache
 from typing import Literal
 
@@ -9,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rlprob.errors import saving
-from rlprob.files import Unreadable, read_json, write_json
+from rlprob.files import read_json, write_json
 from rlprob.forecast.chance import Layer
 from rlprob.forecast.live_model import (
     SHIPPED_FILE,
@@ -28,8 +27,6 @@ from rlprob.text import Text, say
 
 TRIALS_FILE = "live-trials.json"
 FEWEST_TO_ADAPT = 2 * FEWEST_MATCHES
-
-log = logging.getLogger(__name__)
 
 TITLES = {
     "chances": say("Scoring chances"),
@@ -133,11 +130,7 @@ def _explain(code: str, trial: Trial) -> Text:
 
 def _load(home: Home, account: str) -> Personal | None:
     """The account's own parts, if they are usable. The next update mends a file that is not."""
-    try:
-        personal = read_json(home.model("live", account), Personal, decode_array)
-    except Unreadable as error:
-        log.warning("Using the shipped live model, as %s", error)
-        return None
+    personal = read_json(home.model("live", account), Personal, decode_array)
     current = personal and personal.shipped == shipped_fingerprint() and _usable(personal)
     return personal if current else None
 

@@ -1,6 +1,6 @@
 """Each account's pre-match models on disk, and what they have learned, in words."""
 
-import logging
+import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from rlprob.errors import saving
-from rlprob.files import Unreadable, read_json, write_json
+from rlprob.files import read_json, write_json
 from rlprob.forecast.factors import FACTORS_VERSION
 from rlprob.forecast.prematch import PRIOR, PrematchModel, Variant
 from rlprob.history.summary import MatchFilter
@@ -29,8 +29,6 @@ VARIANT_NAMES: dict[str, Text] = {
     "mmr+bias": say("MMR and your track record"),
     "full": say("All factors"),
 }
-
-_log = logging.getLogger(__name__)
 
 Method = Literal["laplace", "exact"]
 
@@ -70,12 +68,6 @@ class ModelReport(Struct, frozen=True, kw_only=True):
     problem: Text | None
 
 
-def load_prematch_model(home: Home, account: str, mode: Mode) -> tuple[PrematchModel, Text | None]:
-    """The account's model, or else the prior; and what is wrong with its file, if anything."""
-    trained, problem = _load(home, account, mode)
-    return trained.model, problem
-
-
 def save_trained(home: Home, account: str, mode: Mode, trained: Trained) -> None:
     with saving(LEARNED, home.models):
         write_json(home.model("prematch", account, mode), trained)
@@ -83,7 +75,7 @@ def save_trained(home: Home, account: str, mode: Mode, trained: Trained) -> None
 
 def stale_modes(home: Home, history: "History", account: str) -> list[Mode]:
     """The modes whose model has not seen the history as it is now."""
-    loaded = {mode: _load(home, account, mode) for mode in MODES}
+    loaded = {mode: load_trained(home, account, mode) for mode in MODES}
     return [
         mode
         for mode, (trained, problem) in loaded.items()
@@ -100,7 +92,7 @@ def training_matches(account: str, mode: Mode) -> MatchFilter:
 
 
 def model_report(history: "History", account: str, mode: Mode) -> ModelReport:
-    trained, problem = _load(history.home, account, mode)
+    trained, problem = load_trained(history.home, account, mode)
     played = training_matches(account, mode)
     undecided = msgspec.structs.replace(played, result="undecided")
     return ModelReport(
@@ -148,14 +140,13 @@ def _verdict(trained: Trained) -> Text:
     )
 
 
-def _load(home: Home, account: str, mode: Mode) -> tuple[Trained, Text | None]:
-    try:
-        trained = read_json(home.model("prematch", account, mode), Trained) or Trained()
-    except Unreadable as error:
-        _log.warning("Using the prior, as %s", error)
+def load_trained(home: Home, account: str, mode: Mode) -> tuple[Trained, Text | None]:
+    """The account's model, or else the prior; and what is wrong with its file, if anything."""
+    trained = read_json(path := home.model("prematch", account, mode), Trained)
+    if trained is None and os.path.exists(path):
         return Trained(), say(
             "Your {mode} model's file cannot be read, so the forecast uses the MMR gap alone. "
             "It will be rebuilt after your next ranked match.",
             mode=mode,
         )
-    return (trained if trained.factors_version == FACTORS_VERSION else Trained()), None
+    return (trained if trained and trained.factors_version == FACTORS_VERSION else Trained()), None

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rlprob.files import Unreadable, read_json, write_json
+from rlprob.files import read_json, write_json
 from rlprob.home import Home
 from rlprob.match.lobby import PlayerStats
 from rlprob.players.address import Address
@@ -98,13 +98,8 @@ class ReplyCache:
         return self._stored != old
 
     def _load(self) -> _Stored:
-        try:
-            stored = read_json(self._path, _Stored)
-            if stored and stored.version == VERSION:
-                return stored
-        except Unreadable as error:
-            log.warning("Ignoring the look-up cache, as %s", error)
-        return _Stored(VERSION)
+        stored = read_json(self._path, _Stored)
+        return stored if stored and stored.version == VERSION else _Stored(VERSION)
 
     def _save(self) -> None:
         try:

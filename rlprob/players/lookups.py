@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 class Lookups:
     """Looks players up, and calls back, on its own thread. Only `wait` and `close` block.
 
-    Thread-safe. `on_stats(match_id, seat, stats)` fires when a profile arrives or is given up, and
+    Thread-safe. `on_stats(match_id, id, stats)` fires when a profile arrives or is given up, and
     again as sessions and MMR history enrich it. `on_notice` says what is failing, then `None`.
     """
 
@@ -29,7 +29,7 @@ class Lookups:
         self,
         home: Home,
         base_url: str,
-        on_stats: Callable[[str, int, PlayerStats], None],
+        on_stats: Callable[[str, str, PlayerStats], None],
         on_notice: Callable[[Text | None], None],
     ) -> None:
         base_url = checked_base_url(base_url)
@@ -42,7 +42,7 @@ class Lookups:
         self._thread.start()
 
     def request(self, match_id: str, players: Sequence[Player]) -> None:
-        """Look up the seats that are new. A new match drops what the last one still lacked."""
+        """Look up the players who are new. A new match drops what the last one still lacked."""
         roster = tuple(players)
         self._post(lambda: self._schedule.request(match_id, roster))
 

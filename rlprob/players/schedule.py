@@ -34,7 +34,7 @@ class _Wanted:
 
     deadline: float
     entry: Entry | None
-    seats: set[int] = field(default_factory=set)
+    player_ids: list[str] = field(default_factory=list)
     failures: Counter[LookupPart] = field(default_factory=Counter)
     given_up: set[LookupPart] = field(default_factory=set)
 
@@ -59,7 +59,7 @@ class Schedule:
         base_url: str,
         timing: Timing,
         post: Callable[[Callable[[], None]], None],
-        on_stats: Callable[[str, int, PlayerStats], None],
+        on_stats: Callable[[str, str, PlayerStats], None],
         on_notice: Callable[[Text | None], None],
     ) -> None:
         self._timing = timing
@@ -96,10 +96,10 @@ class Schedule:
                 deadline = time.monotonic() + self._timing.player
                 self._lobby[address] = _Wanted(deadline, self._cache.get(address))
             wanted = self._lobby.get(address)
-            if wanted is not None and player.seat not in wanted.seats:
-                wanted.seats.add(player.seat)
+            if wanted is not None and player.id not in wanted.player_ids:
+                wanted.player_ids.append(player.id)
                 if stats := wanted.stats:
-                    self._on_stats(match_id, player.seat, stats)
+                    self._on_stats(match_id, player.id, stats)
 
     def retry(self) -> None:
         self._cache.set_blocked(False)
@@ -216,8 +216,8 @@ class Schedule:
 
     def _deliver(self, wanted: _Wanted) -> None:
         if stats := wanted.stats:
-            for seat in sorted(wanted.seats):
-                self._on_stats(self._match_id, seat, stats)
+            for player_id in wanted.player_ids:
+                self._on_stats(self._match_id, player_id, stats)
 
     def _announce(self, notice: Text | None) -> None:
         if notice != self._notice:

@@ -2,11 +2,10 @@
 
 from rlprob.match.clock import clock_text
 from rlprob.match.pitch import clamp
+from rlprob.names import TEAM_NAMES
 from rlprob.review.labels import BIG_CHANCE
 from rlprob.review.types import NEGATIVE, POSITIVE, KeyMoment, Review, ReviewedTouch
 from rlprob.text import Text, say
-
-TEAM_NAMES = (say("Blue"), say("Orange"))
 
 _GOALS = ("goal", "conceded")
 _MAJOR = ("brilliant", "mistake", "blunder")

@@ -6,6 +6,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from rlprob.game.connection import Ports
@@ -29,10 +30,11 @@ _STORED_AT_A_TIME = 3
 class Demo:
     ports: Ports
     tracker_url: str
+    fill_history: Callable[[Callable[[], None]], object]  # takes what to call after each batch
 
 
 @contextlib.contextmanager
-def running_demo(home: Home, speed: float, on_stored: Callable[[], None]) -> Iterator[Demo]:
+def running_demo(home: Home, speed: float) -> Iterator[Demo]:
     """Serve a game and a tracker. The history fills meanwhile, so that windows open at once."""
     career, stop = Career(_SEED), threading.Event()
     past = list(career.past(PAST_MATCHES, time.time()))
@@ -42,7 +44,7 @@ def running_demo(home: Home, speed: float, on_stored: Callable[[], None]) -> Ite
             for _ in range(min(_STORED_AT_A_TIME, len(past))):
                 history.save(record_of(*past.pop()))
 
-    def store_the_rest() -> None:
+    def store_the_rest(on_stored: Callable[[], None]) -> None:
         while past and not stop.wait(0.1):
             store_some()
             on_stored()
@@ -61,12 +63,13 @@ def running_demo(home: Home, speed: float, on_stored: Callable[[], None]) -> Ite
                 return
 
     store_some()
-    storing = threading.Thread(target=store_the_rest, name="demo history")
-    with StandInTracker(mmr_of) as tracker, StandInGame() as game:
-        storing.start()
+    with StandInTracker(mmr_of) as tracker, StandInGame() as game, ThreadPoolExecutor(1) as storing:
         threading.Thread(target=play, args=(game,), name="demo", daemon=True).start()
         try:
-            yield Demo(Ports(game.port, game.web_port), tracker.url)
+            yield Demo(
+                Ports(game.port, game.web_port),
+                tracker.url,
+                lambda told: storing.submit(store_the_rest, told),
+            )
         finally:
             stop.set()
-            storing.join()

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rlprob.forecast.types import Forecast
-from rlprob.history.lines import result_line
+from rlprob.history.summary import result_line
 from rlprob.pipeline.snapshot import SessionSummary, Snapshot, Status
 
 Line = dict[str, Any]

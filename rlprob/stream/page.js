@@ -23,7 +23,7 @@ const element = (id) => document.getElementById(id);
 const percent = (probability) => Math.min(99, Math.max(1, Math.round(100 * probability)));
 const signed = (value) => (value > 0 ? `+${value}` : value < 0 ? `−${-value}` : "±0");
 const winOf = (forecast) => (calm && Number.isFinite(forecast.calm_win) ? forecast.calm_win : forecast.win);
-const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => values[name]);
+const tr = (template, values) => (words[template] ?? template).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const numbers = (...values) => values.every(Number.isFinite);
 const isDecided = (result) => [0, 1].includes(result.winner);
 const hasBoard = (line) =>
@@ -69,7 +69,7 @@ function show(next) {
     mode: board.mode ?? "",
     ours: board.score[board.team],
     theirs: board.score[1 - board.team],
-    kickoff: forecast ? fill(words.atKickoff, { percent: percent(forecast.prematch) }) : "",
+    kickoff: forecast ? tr("{percent}% at kickoff", { percent: percent(forecast.prematch) }) : "",
   });
   const labels = Array.isArray(forecast?.labels) ? forecast.labels : [];
   if (result) showResult(result, labels);
@@ -82,11 +82,11 @@ function showForecast(forecast, labels) {
   const clock = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   const swing = Number.isFinite(forecast.swing) ? Math.round(forecast.swing) : null;
   write({
-    caption: labels.includes("spectating") ? words.blueToWin : words.chance,
+    caption: labels.includes("spectating") ? tr("Blue to win") : tr("Win chance"),
     number: win,
     unit: "%",
     swing: swing === null ? "" : signed(swing),
-    clock: forecast.overtime ? `${words.overtime} +${clock}` : clock,
+    clock: forecast.overtime ? `${tr("OT")} +${clock}` : clock,
     label: Object.entries(labelWords).find(([label]) => labels.includes(label))?.[1] ?? "",
   });
   element("swing").classList.toggle("down", swing < 0);
@@ -96,11 +96,11 @@ function showForecast(forecast, labels) {
 function showResult(result, labels) {
   const decided = isDecided(result);
   const won = result.winner === result.team;
-  let outcome = won ? words.victory : words.defeat;
-  if (!decided) outcome = words.noResult;
-  else if (labels.includes("spectating")) outcome = [words.blueWins, words.orangeWins][result.winner];
+  let outcome = won ? tr("Victory") : tr("Defeat");
+  if (!decided) outcome = tr("No result");
+  else if (labels.includes("spectating")) outcome = result.winner ? tr("Orange wins") : tr("Blue wins");
   write({
-    caption: result.ending === "forfeit" ? words.byForfeit : words.final,
+    caption: result.ending === "forfeit" ? tr("By forfeit") : tr("Final"),
     number: outcome,
     unit: "",
     swing: "",
@@ -115,12 +115,15 @@ function showSession({ wins, losses, streak, expected_wins, mmr_change }) {
   const changes = Object.entries(mmr_change ?? {}).filter(([, change]) => Number.isFinite(change));
   const each = changes.sort().map(([mode, change]) => `${mode} ${signed(Math.round(change))}`);
   const count = Math.abs(streak);
+  const run = streak > 0 ? tr("{count} wins in a row", { count }) : tr("{count} losses in a row", { count });
   const expected = expected_wins.toFixed(1).replace(".", decimalPoint);
   write({
-    tonight: words.tonight,
-    record: fill(words.record, { wins, losses }),
-    streak: count > 1 ? fill(streak > 0 ? words.winStreak : words.lossStreak, { count }) : "",
-    expected: expected_wins < 2 ? fill(words.fewExpected, { under_two: expected }) : fill(words.expected, { wins: expected }),
+    tonight: tr("Tonight"),
+    record: tr("{wins} W – {losses} L", { wins, losses }),
+    streak: count > 1 ? run : "",
+    expected: expected_wins < 2 // a singular in some languages
+      ? tr("{under_two} wins expected", { under_two: expected })
+      : tr("{wins} wins expected", { wins: expected }),
     mmr: each.length ? `MMR ${each.join(" · ")}` : "",
   });
 }

@@ -186,7 +186,7 @@ def test_many_may_open_a_new_history_at_once(tmp_path):
 
 def test_the_live_path_loads_nothing_heavy():
     script = (
-        "import sys, rlprob.history.journal, rlprob.history.lines, rlprob.learning.prematch_store\n"
+        "import sys, rlprob.history.journal, rlprob.stream.lines, rlprob.learning.prematch_store\n"
         "assert 'sqlite3' not in sys.modules\n"
         "import rlprob.career.session, rlprob.learning.trainer\n"
         "assert not {'scipy', 'pandas', 'pymc', 'rich'} & sys.modules.keys()"

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from rlprob.errors import RlprobError
-from rlprob.history.lines import result_line
 from rlprob.history.store import History
+from rlprob.history.summary import result_line
 from rlprob.match.events import Touch
 from tests.history.matches import EVENING, ME, make_record
 from tests.support.simulated import simulate_records

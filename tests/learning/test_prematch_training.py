@@ -9,7 +9,7 @@ from rlprob.forecast.factors import match_factors
 from rlprob.forecast.prematch import PRIOR, forecast_prematch
 from rlprob.history.store import History
 from rlprob.learning import prematch_training
-from rlprob.learning.prematch_store import load_prematch_model, model_report, stale_modes
+from rlprob.learning.prematch_store import Trained, load_trained, model_report, stale_modes
 from rlprob.learning.prematch_training import train_prematch, training_rows
 from rlprob.match.lobby import Lobby
 from tests.history.matches import ALT, EVENING, ME, make_info, make_lobby, make_record
@@ -55,11 +55,11 @@ def test_leaving_lost_games_teaches_no_flattering_bias(history):
 def test_a_bias_is_learned_for_that_account_and_mode_alone(history, home):
     play(history, ["lost", "lost", "lost", "won"] * 30, team=1)
     train_prematch(history, ME, "2v2")
-    model, _ = load_prematch_model(home, ME, "2v2")
+    model = load_trained(home, ME, "2v2")[0].model
     assert 0.25 < forecast_prematch(make_info(), make_lobby(), None, model).win < 0.35
     assert "you win less often" in str(model_report(history, ME, "2v2").verdict)
-    assert load_prematch_model(home, ALT, "2v2") == (PRIOR, None)
-    assert load_prematch_model(home, ME, "1v1") == (PRIOR, None)
+    assert load_trained(home, ALT, "2v2") == (Trained(model=PRIOR), None)
+    assert load_trained(home, ME, "1v1") == (Trained(model=PRIOR), None)
 
 
 def test_a_factor_planted_in_raw_profiles_is_learned(history):
@@ -126,7 +126,7 @@ def test_a_damaged_model_gives_the_prior_and_says_so(history, home, content):
     train_prematch(history, ME, "2v2")
     (path,) = home.models.iterdir()
     path.write_bytes(content)
-    model, problem = load_prematch_model(home, ME, "2v2")
-    assert model == PRIOR
+    trained, problem = load_trained(home, ME, "2v2")
+    assert trained.model == PRIOR
     assert "cannot be read" in str(problem)
     assert stale_modes(home, history, ME) == ["2v2"]

@@ -18,6 +18,7 @@ from rlprob.players.lookups import Lookups
 from rlprob.players.pacing import BLOCKED, RATE_LIMITED, SITE_FAULT, Timing
 from rlprob.simulator.profiles import MadeUpPlayer
 from rlprob.simulator.tracker import FAULTS, Answer, StandInTracker
+from tests.support.processes import until
 
 pytestmark = [
     pytest.mark.slow,
@@ -30,13 +31,6 @@ PATIENCE = 90
 
 def roster(*names):
     return [Player(seat, name, f"Epic|{seat}|0", seat % 2) for seat, name in enumerate(names)]
-
-
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def alive(processes):
@@ -76,9 +70,10 @@ class App:
         return self.settled(match)
 
     def settled(self, match):
+        """By seat, which `roster` puts in each id."""
         assert self.lookups.wait(PATIENCE)
-        latest = {seat: stats for each, seat, stats in self.delivered if each == match}
-        return dict(sorted(latest.items()))
+        latest = {player: stats for each, player, stats in self.delivered if each == match}
+        return dict(sorted((int(player.split("|")[1]), stats) for player, stats in latest.items()))
 
 
 def statuses(lobby):
