@@ -136,7 +136,7 @@ def watching(pc: PC) -> None:
 def replay(pc: PC) -> str:
     """A replay is imported through the parser's process"""
     if not _REPLAYS.is_dir():
-        return "SKIPPED: needs ../shared"
+        return "SKIPPED: needs the real replays"
     source = min(_REPLAYS.glob("[0-9]*.replay"))
     path = Path(shutil.copy(source, pc.downloads / "partie gagnée.replay"))
     importing = pc.start(pc.console, "import", path)

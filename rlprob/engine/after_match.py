@@ -131,6 +131,7 @@ class AfterMatch:
         own_mmr = {mode: facts.own_mmr(playlist) for mode, playlist in RANKED_PLAYLISTS.items()}
         # The job runs on another thread, so it gets copies.
         held, account, played = tuple(self._held), self._account, set(self._accounts_played)
+        awaited = bool(finished) or self.unsaved  # news, even if another process stores it first
 
         def job() -> _Done:
             from rlprob.career.session import current_session
@@ -140,7 +141,7 @@ class AfterMatch:
                 problem, changed = None, False
                 try:
                     stored = history.store_journal() + sum(map(history.save, held))
-                    changed = bool(stored or finished)  # another process may have stored it first
+                    changed = awaited or stored > 0
                 except RlprobError as error:
                     problem = error.text
                 if finished and review and not problem:

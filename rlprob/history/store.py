@@ -116,6 +116,8 @@ class History(HistoryReader):
         with self.writing():
             if not self._wants(summary, unless_deleted):  # again, now that no one else can write
                 return False
+            if not {"lobbies", "plays", "meetings"} <= set(self._db.table_names()):
+                raise Damaged("a table is missing")  # inserting would make a wrong one
             table = self._db.table
             # A better copy keeps its place among matches that began at the same instant.
             place = next(table("matches").rows_where("id = ?", [summary.id], select="seq"), {})

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 
@@ -121,7 +122,7 @@ class Trainer:
             tail = complaints[-2000:].decode(errors="replace")
             _log.error("The trainer ended with code %s: %s", child.process.returncode, tail)
             return _CRASHED
-        problem: Text | None = msgspec.json.decode(answer.rpartition(b"\n")[2], type=Text | None)
+        problem: Text | None = _as_text(msgspec.json.decode(answer.rpartition(b"\n")[2]))
         return problem
 
     def _supervise(self, child: Child, ended: threading.Event) -> None:
@@ -158,3 +159,10 @@ class Trainer:
         except sqlite3.Error as error:
             return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
         return False
+
+
+def _as_text(value: Any) -> Any:
+    """A `Text` from its JSON, with any that are among its values."""
+    if not isinstance(value, dict):
+        return value
+    return Text(value["template"], {name: _as_text(each) for name, each in value["values"].items()})

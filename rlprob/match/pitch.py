@@ -4,7 +4,8 @@ GOAL_LINE = 5120.0
 SIDE_WALL = 4096.0
 CORNER = 1152.0  # how much of each wall a corner cuts off
 GOAL_HALF_WIDTH = 893.0
-BALL_RADIUS = 93.0
+BALL_RADIUS = 93.0  # the height of its centre at rest
+BALL_REACH = 92.75  # from its centre to where a car meets it
 WIDEST_BALL, HIGHEST_BALL = 4000.0, 1950.0  # as far as its centre gets
 TOP_BALL_SPEED = 6000.0
 # Well clear of the gap between the ball's centre and the point of contact.

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rlprob.match.pitch import BALL_REACH
 from rlprob.recordings.replay_types import Hit
 
 Array = NDArray[np.float64]
@@ -12,7 +13,6 @@ Array = NDArray[np.float64]
 _T, _AT, _VELOCITY, _ROTATION = 0, slice(1, 4), slice(4, 7), slice(7, 11)
 
 _GRAVITY = 650.0
-_BALL_RADIUS = 92.75
 # One box stands for every car body.
 _BOX_CENTRE, _BOX_HALF = np.array([13.0, 0.0, 19.0]), np.array([62.0, 42.0, 18.0])
 
@@ -67,7 +67,7 @@ def find_hits(
 
 def _kicks(before: Array, after: Array) -> Array:
     kicks: Array = after[:, _VELOCITY] - before[:, _VELOCITY]
-    airborne = np.maximum(before[:, _AT][:, 2], after[:, _AT][:, 2]) > _BALL_RADIUS + 2
+    airborne = np.maximum(before[:, _AT][:, 2], after[:, _AT][:, 2]) > BALL_REACH + 2
     kicks[:, 2] += _GRAVITY * np.minimum(after[:, _T] - before[:, _T], _LONGEST_STEP) * airborne
     return kicks
 
@@ -85,7 +85,7 @@ def _approach(before: Array, after: Array, kicks: Array, car: Array) -> tuple[Ar
         rotation = car[np.minimum(np.searchsorted(car[:, _T], t), len(car) - 1), _ROTATION]
         offset = ball_at - car_at
         outside = np.abs(_into_car_frame(offset, rotation) - _BOX_CENTRE) - _BOX_HALF
-        gap = np.linalg.norm(np.maximum(outside, 0), axis=1) - _BALL_RADIUS
+        gap = np.linalg.norm(np.maximum(outside, 0), axis=1) - BALL_REACH
         gap[(t < car[0, _T]) | (t > car[-1, _T] + _LONGEST_STEP)] = np.inf
         cosine = (offset * direction).sum(axis=1) / np.maximum(np.linalg.norm(offset, axis=1), 1)
         away = np.where(gap < nearest, cosine, away)

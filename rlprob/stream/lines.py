@@ -14,39 +14,39 @@ class LineReader:
 
     def __init__(self) -> None:
         self._status: Status | None = None
-        self._session: SessionSummary | None = None
         self._forecast: Forecast | None = None
+        self._forecast_line: Line = {}
         self._result: object = None
+        self._now = Snapshot()
 
     def new_lines(self, now: Snapshot) -> list[Line]:
-        lines = []
+        before, self._now, lines = self._now, now, []
         if now.status != self._status:
             self._status = now.status
             lines.append(_status_line(now.status))
         # These two by identity, as an equal forecast or result can be made again.
         if now.forecast and now.forecast is not self._forecast:
-            self._forecast = now.forecast
-            lines.append(_forecast_line(now.forecast, now))
+            self._forecast, self._forecast_line = now.forecast, _forecast_line(now.forecast, now)
+            lines.append(self._forecast_line)
         if now.last_result and now.last_result is not self._result:
             self._result = now.last_result
             # A result ends its own match's lines, and goes before whatever has followed it.
             lines.insert(len(lines) if now.result else 0, result_line(*now.last_result))
-        if now.session != self._session:
-            self._session = now.session
+        if now.session != before.session:
             lines.append(_session_line(now.session))
         return lines
 
-
-def standing_lines(now: Snapshot) -> list[Line]:
-    """The lines that still hold, for a reader who has seen none."""
-    lines = [_status_line(now.status)]
-    if now.session:
-        lines.append(_session_line(now.session))
-    if now.forecast:
-        lines.append(_forecast_line(now.forecast, now))
-    if now.info and now.result:
-        lines.append(result_line(now.info, now.result))
-    return lines
+    def standing_lines(self) -> list[Line]:
+        """The lines that still hold, for a reader who has seen none."""
+        now = self._now
+        lines = [_status_line(now.status)]
+        if now.session:
+            lines.append(_session_line(now.session))
+        if now.forecast:
+            lines.append(self._forecast_line)
+        if now.info and now.result:
+            lines.append(result_line(now.info, now.result))
+        return lines
 
 
 def _forecast_line(forecast: Forecast, now: Snapshot) -> Line:

@@ -15,7 +15,7 @@ from websockets.http11 import Request, Response
 
 from rlprob.errors import RlprobError
 from rlprob.pipeline.snapshot import Snapshot
-from rlprob.stream.lines import Line, LineReader, standing_lines
+from rlprob.stream.lines import Line, LineReader
 from rlprob.stream.page import page_html
 from rlprob.text import say
 
@@ -36,7 +36,7 @@ class StreamServer:
     def __init__(self, port: int, snapshot: Snapshot) -> None:
         listener = _listen(port)
         self._port: int = listener.getsockname()[1]
-        self._snapshot, self._reader = snapshot, LineReader()
+        self._reader = LineReader()
         self._reader.new_lines(snapshot)
         self._clients: dict[ServerConnection, asyncio.Queue[bytes | None]] = {}  # `None` ends it
         self._loop, self._stopping = asyncio.new_event_loop(), asyncio.Event()
@@ -109,7 +109,7 @@ class StreamServer:
         return response
 
     def _spread(self, snapshot: Snapshot) -> None:
-        self._snapshot, lines = snapshot, _encoded(self._reader.new_lines(snapshot))
+        lines = _encoded(self._reader.new_lines(snapshot))
         for connection, backlog in list(self._clients.items()):
             for line in lines:
                 backlog.put_nowait(line)
@@ -119,7 +119,7 @@ class StreamServer:
 
     async def _feed(self, connection: ServerConnection) -> None:
         backlog = self._clients[connection] = asyncio.Queue()
-        for standing in _encoded(standing_lines(self._snapshot)):
+        for standing in _encoded(self._reader.standing_lines()):
             backlog.put_nowait(standing)
         listening = asyncio.create_task(_ignore_messages(connection))
         listening.add_done_callback(lambda _: backlog.put_nowait(None))

@@ -218,6 +218,20 @@ def test_a_locked_history_stalls_no_forecast_and_gets_the_match_once_it_is_free(
     until(lambda: not engine.snapshot.notices and not engine.unsaved)
 
 
+def test_a_match_that_waited_is_learned_from_though_another_program_stored_it(
+    start, game, home, monkeypatch
+):
+    monkeypatch.setattr(database, "LOCK_SECONDS", 0.05)
+    with locked(home):
+        engine = start()
+        send(game, at_podium(Story()))
+        until(lambda: engine.unsaved)
+    with History(home) as history:
+        assert history.store_journal() == 1
+    monkeypatch.setattr(live_upkeep, "CATCH_UP_SECONDS", 0.05)
+    until(lambda: engine.snapshot.matches_stored and list(home.models.glob("prematch-*")))
+
+
 def test_a_full_disk_is_said_and_the_match_is_stored_once_there_is_room(
     start, game, home, monkeypatch, impatient
 ):

@@ -94,6 +94,17 @@ def test_a_database_in_doubt_is_named_and_never_written(stored, spoil, message):
     assert len(list(Journal(stored).entries())) == 1
 
 
+@pytest.mark.parametrize("table", ["matches", "lobbies", "plays", "meetings"])
+def test_a_database_that_has_lost_a_table_is_named_and_never_written(stored, table):
+    sql(stored.database, f"DROP TABLE {table}")
+    before = stored.database.read_bytes()
+    Journal(stored).keep(make_record("new"))
+    with History(stored) as history:
+        assert "damaged" in str(history.try_storing_journal())
+    assert stored.database.read_bytes() == before
+    assert len(list(Journal(stored).entries())) == 1
+
+
 def test_a_damaged_match_is_named(stored):
     sql(stored.database, "UPDATE plays SET packed = x'0100'")
     with History(stored) as history, pytest.raises(RlprobError, match="damaged"):

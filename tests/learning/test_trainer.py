@@ -135,7 +135,7 @@ def test_the_childs_own_fault_reaches_the_player(trainer, home, heard):
     home.models.write_text("in the way")
     trainer.request(ME, "2v2")
     trainer.finish()
-    assert f"could not be saved in {home.models}" in str(heard[0])
+    assert str(heard[0]).startswith(f"What was learned could not be saved in {home.models} (")
 
 
 def test_closing_ends_a_suspended_child_quietly(trainer, heard, children):

@@ -173,7 +173,7 @@ def test_pages_that_never_finish_meet_a_deadline(site, start):
     app = start(request=1.5)
     lobby = app.look_up("m", roster("endless", "silent", "fine", "dropped"))
     assert statuses(lobby) == ["unavailable", "unavailable", "found", "unavailable"]
-    assert app.delivered[0][1] == 2
+    assert app.delivered[0][1] == "Epic|2|0"
     assert fetcher.BROWSER_CRASHED not in app.notices
 
 

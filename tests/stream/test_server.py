@@ -75,6 +75,16 @@ def test_each_line_is_one_text_frame_and_stopping_loses_none(server):
     assert [(line["t"], line["win"]) for line in lines] == [(t, 1 / 3) for t in range(1000)]
 
 
+def test_a_client_that_comes_at_the_podium_gets_the_last_forecast_as_it_was_sent(server):
+    with client(server) as early:
+        early.recv(30)
+        server.show(playing := moment("live"))
+        server.show(replace(podium(), forecast=playing.forecast))
+        _, forecast, result = (early.recv(30) for _ in range(3))
+    with client(server) as late:
+        assert [late.recv(30) for _ in range(4)][2:] == [forecast, result]
+
+
 def test_a_new_client_gets_only_what_still_holds(server):
     ended = podium(notices=(Text("The disk is full"),))
     assert lines_for_a_new_client(server, ended) == ["status", "session", "forecast", "result"]

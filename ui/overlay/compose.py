@@ -13,7 +13,7 @@ from rlprob.settings import Settings
 from .. import formats
 from ..i18n import capitalised, tr
 from . import wording
-from .scene import Card, Graph, Headline, PlayerRow, Players, Scene, Summary, TextCard, Why
+from .scene import Card, Graph, Headline, PlayerLine, Players, Scene, Summary, TextCard, Why
 from .wording import percent
 
 FAR_BEHIND = 0.2
@@ -189,7 +189,7 @@ def _players(snapshot: Snapshot, forecast: Forecast, settings: Settings) -> Play
         players = [row for row in snapshot.lobby if row.player.team == team]
         players.sort(key=lambda row: (not row.local, not row.player.present))
         rows = tuple(
-            PlayerRow(
+            PlayerLine(
                 team=team,
                 name=_stand_in(row) if settings.hide_names else shown_name(row.player.name),
                 rank=wording.rank(row),

@@ -40,7 +40,7 @@ class Why(Struct, frozen=True, kw_only=True):
     footnote: str
 
 
-class PlayerRow(Struct, frozen=True, kw_only=True):
+class PlayerLine(Struct, frozen=True, kw_only=True):
     team: int
     name: str
     rank: str
@@ -52,7 +52,7 @@ class PlayerRow(Struct, frozen=True, kw_only=True):
 class Players(Struct, frozen=True):
     """Who is in the match: for each side, its heading and its players."""
 
-    sides: tuple[tuple[str, tuple[PlayerRow, ...]], ...]
+    sides: tuple[tuple[str, tuple[PlayerLine, ...]], ...]
 
 
 class Summary(Struct, frozen=True, kw_only=True):
