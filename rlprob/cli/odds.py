@@ -11,6 +11,7 @@ from rlprob.forecast.score_clock import odds
 from rlprob.home import Home
 from rlprob.match.clock import clock_text
 from rlprob.match.events import MODES, REGULATION_SECONDS, Mode
+from rlprob.match.pitch import clamp
 from rlprob.settings import Sensitivity
 from rlprob.settings_file import SettingsFile
 
@@ -66,5 +67,5 @@ def command(
         )
         return
     when = "in overtime" if overtime else f"with {clock_text(int(clock))} left"
-    shown = min(max(win, 0.001), 0.999)
+    shown = clamp(win, 0.001, 0.999)
     click.echo(f"{shown:.1%} to win a {mode} at {score[0]}-{score[1]} {when}.")

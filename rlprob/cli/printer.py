@@ -10,6 +10,7 @@ import msgspec
 
 from rlprob.engine.engine import Engine
 from rlprob.match.clock import clock_text
+from rlprob.match.pitch import clamp
 from rlprob.pipeline.snapshot import Snapshot
 from rlprob.stream.lines import Line, LineReader
 from rlprob.text import Text
@@ -72,4 +73,4 @@ class Printer:
             return ""
         self._commented_on = moment
         clock = clock_text(line["clock"], line["overtime"])
-        return f"{clock:>5}  {ours}-{theirs}  {min(max(line['win'], 0.01), 0.99):4.0%}"
+        return f"{clock:>5}  {ours}-{theirs}  {clamp(line['win'], 0.01, 0.99):4.0%}"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rlprob.engine.feed import Idle, Item
 from rlprob.game.messages import Message
+from rlprob.match.pitch import clamp
 from rlprob.recordings.recording import Recording
 
 _LONGEST_SILENCE_SECONDS = 30.0
@@ -37,7 +38,7 @@ class RecordingFeed:
         for item in self._recording:
             if self._speed and isinstance(item, Message):
                 if previous is not None:
-                    due += min(max(item.t - previous, 0), _LONGEST_SILENCE_SECONDS) / self._speed
+                    due += clamp(item.t - previous, 0, _LONGEST_SILENCE_SECONDS) / self._speed
                 previous = item.t
             while not self._stopped and (early := due - time.monotonic()) > 0:
                 yield Idle(early)

@@ -69,9 +69,8 @@ class Personal(Struct, frozen=True, kw_only=True):
 
 @cache
 def shipped_fingerprint() -> str:
-    return hashlib.sha256(shipped_file("models", SHIPPED_FILE).read_bytes().strip()).hexdigest()[
-        :16
-    ]
+    content = shipped_file("models", SHIPPED_FILE).read_bytes().strip()
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def load_live_model(home: Home, account: str) -> LiveModel:

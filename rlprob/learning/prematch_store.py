@@ -73,9 +73,9 @@ def save_trained(home: Home, account: str, mode: Mode, trained: Trained) -> None
         write_json(home.model("prematch", account, mode), trained)
 
 
-def stale_modes(home: Home, history: "History", account: str) -> list[Mode]:
+def stale_modes(history: "History", account: str) -> list[Mode]:
     """The modes whose model has not seen the history as it is now."""
-    loaded = {mode: load_trained(home, account, mode) for mode in MODES}
+    loaded = {mode: load_trained(history.home, account, mode) for mode in MODES}
     return [
         mode
         for mode, (trained, problem) in loaded.items()
@@ -84,7 +84,7 @@ def stale_modes(home: Home, history: "History", account: str) -> list[Mode]:
 
 
 def stale_models(history: "History", accounts: Iterable[str]) -> list[tuple[str, Mode]]:
-    return [(each, mode) for each in accounts for mode in stale_modes(history.home, history, each)]
+    return [(each, mode) for each in accounts for mode in stale_modes(history, each)]
 
 
 def training_matches(account: str, mode: Mode) -> MatchFilter:

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from rlprob.errors import RlprobError, fault
+from rlprob.errors import RlprobError, failing_with, fault
 from rlprob.files import write_atomically
 from rlprob.setup.ini_text import IniText
+from rlprob.text import say
 
 SECTION = "TAGame.MatchStatsExporter_TA"
 RATE = 10
@@ -47,7 +48,12 @@ def turn_on(path: Path) -> Path | None:
         return None
     for key, value in changes.items():
         ini.set(SECTION, key, value)
-    try:
+    refused = say(
+        "{path} could not be changed ({cause}). Close the game, check that the disk has "
+        "room and that you may write to that folder, and try again.",
+        path=str(path),
+    )
+    with failing_with(refused):
         if not path.stat().st_mode & stat.S_IWUSR:
             raise fault(
                 "{path} is read-only. Clear Read-only in its properties and try again.",
@@ -60,13 +66,6 @@ def turn_on(path: Path) -> Path | None:
             file.truncate()
             file.flush()
             os.fsync(file.fileno())
-    except OSError as error:
-        raise fault(
-            "{path} could not be changed ({cause}). Close the game, check that the disk has "
-            "room and that you may write to that folder, and try again.",
-            path=str(path),
-            cause=error.strerror,
-        ) from error
     return backup
 
 

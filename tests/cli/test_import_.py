@@ -55,7 +55,7 @@ def test_a_backup_is_imported(home, tmp_path):
     assert "added: 1" in run("import", tmp_path / "backup").stdout
     assert "Already stored: 1" in run("import", tmp_path / "backup").stdout
     with History(home) as history:
-        assert stale_modes(home, history, ME) == []
+        assert stale_modes(history, ME) == []
 
 
 def test_a_cut_backup_counts_what_was_rescued_and_fails(home, tmp_path):

@@ -103,13 +103,13 @@ def test_factors_are_cached_until_their_version_changes(history, monkeypatch):
 
 def test_a_model_is_stale_after_a_match_or_a_deletion(history, home):
     play(history, ["won"], ranked=False)
-    assert stale_modes(home, history, ME) == []
+    assert stale_modes(history, ME) == []
     play(history, ["won"], mode="1v1")
-    assert stale_modes(home, history, ME) == ["1v1"]
+    assert stale_modes(history, ME) == ["1v1"]
     train_prematch(history, ME, "1v1")
-    assert stale_modes(home, history, ME) == []
+    assert stale_modes(history, ME) == []
     history.delete(["1"])
-    assert stale_modes(home, history, ME) == ["1v1"]
+    assert stale_modes(history, ME) == ["1v1"]
 
 
 @given(
@@ -129,4 +129,4 @@ def test_a_damaged_model_gives_the_prior_and_says_so(history, home, content):
     trained, problem = load_trained(home, ME, "2v2")
     assert trained.model == PRIOR
     assert "cannot be read" in str(problem)
-    assert stale_modes(home, history, ME) == ["2v2"]
+    assert stale_modes(history, ME) == ["2v2"]

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import platformdirs
 
-from rlprob.errors import fault
+from rlprob.errors import failing_with
 from rlprob.files import write_atomically
+from rlprob.text import say
 
 _RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
 _NAME = "rlprob"
@@ -18,17 +19,15 @@ _ARGUMENTS = ("-P", "-m", "rlprob")
 
 
 def set_autostart(on: bool) -> None:
-    try:
+    refused = say(
+        "Starting with the system could not be changed ({cause}). "
+        "Use your system's own list of start-up apps instead."
+    )
+    with failing_with(refused):
         if sys.platform == "win32":
             _set_run_key(on)
         else:
             _set_desktop_entry(on)
-    except OSError as error:
-        raise fault(
-            "Starting with the system could not be changed ({cause}). "
-            "Use your system's own list of start-up apps instead.",
-            cause=error.strerror,
-        ) from error
 
 
 def _set_run_key(on: bool) -> None:
