@@ -36,9 +36,9 @@ def refit(source: Path, out: Path | None, folds: Path | None) -> None:
             matches = read_replays(source, click.echo)
         else:
             matches = read_corpus(source)
-        out = models_folder(out)
-        refit_review(matches, refit_live(matches, out, folds), out)
-        refit_estimate(matches, out)
+        live, folder = refit_live(matches, out, folds), models_folder(out)
+        refit_review(matches, live, folder)
+        refit_estimate(matches, folder)
 
 
 if __name__ == "__main__":

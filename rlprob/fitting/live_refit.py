@@ -51,12 +51,18 @@ def models_folder(out: Path | None) -> Path:
     return out or Path(str(shipped_file("models")))
 
 
-def refit_live(matches: Sequence[CorpusMatch], out: Path, folds: Path | None) -> LiveModel:
+def refit_live(matches: Sequence[CorpusMatch], out: Path | None, folds: Path | None) -> LiveModel:
+    """Fit and write the model. With no `out` it replaces the shipped one, if any part passed."""
     with workers() as each:
         fitted = cross_validate(matches, Recipes(), click.echo, each)
-    write_live(fitted, out, folds)
     for part, trial in fitted.trials.items():
         click.echo(f"{part}: {'used' if trial.passed else 'not used'}, {trial}")
+    if out is None and not any(trial.passed for trial in fitted.trials.values()):
+        raise RlprobError(
+            "No part passed its gate, so the shipped models are kept and nothing was written. "
+            "Give more matches, or name a folder with --out."
+        )
+    write_live(fitted, models_folder(out), folds)
     return fitted.whole
 
 
@@ -76,4 +82,4 @@ def write_live(fitted: Validated, out: Path, folds: Path | None) -> None:
 def refit(matches: Path, out: Path | None, folds: Path | None) -> None:
     """Fit the live model on MATCHES, and keep the parts that pass their gates."""
     with as_a_command():
-        refit_live(read_corpus(matches), models_folder(out), folds)
+        refit_live(read_corpus(matches), out, folds)

@@ -11,6 +11,7 @@ from rlprob.fitting import live_fit, live_refit, review_refit
 from rlprob.fitting.__main__ import refit
 from rlprob.fitting.network_fit import Recipe
 from rlprob.forecast.live_model import LiveModel, decode_array, shipped_model
+from rlprob.learning.gates import Evidence, Trial
 
 TINY = Recipe(members=1, widths=(8,), steps=20, decay=0.19, lasso=0.33)
 
@@ -39,6 +40,34 @@ def test_a_file_in_place_of_a_folder_is_refused_before_the_fit(tmp_path, option)
     (tmp_path / "file").touch()
     result = CliRunner().invoke(refit, [str(tmp_path), option, str(tmp_path / "file")])
     assert (result.exit_code, "is a file" in result.stderr) == (2, True)
+
+
+@pytest.fixture
+def refit_gaining(tmp_path, monkeypatch):
+    """Run a command with no `--out`, on a fit whose one part has this gain. Gives what it wrote."""
+
+    def run(command, gain):
+        trials = {"refinement": Trial(Evidence(gain, error=0.01, matches=100))}
+        fitted = live_fit.Validated([], LiveModel(), trials)
+        monkeypatch.setattr(live_refit, "cross_validate", lambda *_: fitted)
+        monkeypatch.setattr(live_refit, "shipped_file", lambda name: tmp_path / name)
+        (corpus := tmp_path / "matches.jsonl").touch()
+        result = CliRunner().invoke(command, [str(corpus)], catch_exceptions=False)
+        return result, {path.name for path in tmp_path.glob("models/*")}
+
+    return run
+
+
+@pytest.mark.parametrize("command", [refit, live_refit.refit])
+def test_a_fit_that_passes_no_gate_leaves_the_shipped_models(refit_gaining, command):
+    result, written = refit_gaining(command, 0.01)
+    assert (result.exit_code, written) == (1, set())
+    assert "refinement: not used" in result.stdout and "No part passed" in result.stderr
+
+
+def test_a_fit_that_passes_a_gate_replaces_the_shipped_model(refit_gaining):
+    result, written = refit_gaining(live_refit.refit, 0.03)
+    assert (result.exit_code, written) == (0, {"live.json", "live-trials.json"})
 
 
 @pytest.mark.slow
