@@ -39,8 +39,15 @@ AMPLE_ROOM_FOR_NAMES = 330
 _MOST_EXTRA_FOR_CURVE = 140
 
 _CENTRED = (Column.MMR, Column.ACCURACY, *OWN_LINE)
-# What a narrow window gives up, in order, after the names.
-_DISPENSABLE = (Column.POINTS, Column.CURVE, Column.SHOTS, Column.ASSISTS, Column.SAVES)
+# What a narrow window gives up, in order.
+_DISPENSABLE = (
+    Column.POINTS,
+    Column.SHOTS,
+    Column.ASSISTS,
+    Column.PLAYERS,
+    Column.CURVE,
+    Column.SAVES,
+)
 _HEADER_SCALE = 0.7
 
 
@@ -220,16 +227,16 @@ class MatchTable(QTableView):
         return self.state() == QTableView.State.DragSelectingState
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow window, hide the names, and then the least needed columns."""
+        """In a narrow window, hide the least needed columns."""
         super().resizeEvent(event)
         spare = self.width() - self.verticalScrollBar().sizeHint().width() - 4 - sum(self._widths)
-        self.setColumnHidden(Column.PLAYERS, spare < LEAST_ROOM_FOR_NAMES)
-        self.horizontalHeader().setStretchLastSection(spare < LEAST_ROOM_FOR_NAMES)
         extra = min(max(spare - AMPLE_ROOM_FOR_NAMES, 0), _MOST_EXTRA_FOR_CURVE)
         self.setColumnWidth(Column.CURVE, self._widths[Column.CURVE] + extra)
+        widths, spare = (*self._widths, LEAST_ROOM_FOR_NAMES), spare - LEAST_ROOM_FOR_NAMES
         for column in _DISPENSABLE:
             self.setColumnHidden(column, spare < 0)
-            spare += self._widths[column] * (spare < 0)
+            spare += widths[column] * (spare < 0)
+        self.horizontalHeader().setStretchLastSection(self.isColumnHidden(Column.PLAYERS))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -154,11 +154,12 @@ def test_a_locked_history_is_named_and_can_be_tried_again(open_window, qtbot, ho
     assert listed(window) == [1]
 
 
-def test_a_narrow_window_drops_the_names_until_it_is_widened(open_window, qtbot):
+def test_a_narrow_window_drops_minor_figures_before_the_names(open_window, qtbot):
     window = open_window([match(1)], language="fr")
     table = window.page.table
-    for width, hidden in ((1300, False), (800, True), (1300, False)):
+    for width, hidden in ((1300, False), (1000, False), (800, True), (1300, False)):
         window.resize(width, 540)
         settle(qtbot)
         assert table.isColumnHidden(Column.PLAYERS) == hidden
-    assert table.horizontalScrollBar().maximum() == 0
+        assert table.isColumnHidden(Column.POINTS) == (width < 1300)
+        assert table.horizontalScrollBar().maximum() == 0
