@@ -1,6 +1,6 @@
 """Where a match stands, folded from its events."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -57,3 +57,13 @@ class MatchState:
     def lead(self) -> int:
         """Blue's goals minus orange's."""
         return self.score[0] - self.score[1]
+
+
+def standing(goals: Sequence[ev.Goal], score: ev.Score) -> list[ev.Goal]:
+    """The goals that `score` still holds. An admin who lowers it takes off a side's latest."""
+    room, kept = list(score), []
+    for goal in reversed(goals):
+        if goal.score[goal.team] <= room[goal.team]:
+            room[goal.team] = goal.score[goal.team] - 1
+            kept.append(goal)
+    return kept[::-1]

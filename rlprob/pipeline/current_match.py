@@ -15,7 +15,7 @@ from rlprob.forecast.types import CurvePoint, Forecast, Prematch
 from rlprob.match import events as ev
 from rlprob.match.clock import seconds_played
 from rlprob.match.lobby import Lobby, Met, PlayerStats, Strength
-from rlprob.match.state import MatchState
+from rlprob.match.state import MatchState, standing
 from rlprob.pipeline.pacing import Pacer
 from rlprob.pipeline.record import MatchRecord, Source
 from rlprob.pipeline.snapshot import IN_MATCH, SIDE_UNKNOWN, Snapshot
@@ -67,6 +67,7 @@ class CurrentMatch:
         self._events: list[ev.Event] = []
         self._samples: list[ev.Sample] = []
         self._curve: list[CurvePoint] = []
+        self._scored: dict[ev.Goal, int] = {}  # with the seconds played
         self._goals: list[tuple[int, int]] = []
         self._swing: float | None = None
         self._story: Text | None = None
@@ -160,8 +161,14 @@ class CurrentMatch:
                         None,
                     )
                 self.brief()
+            case ev.Board():
+                shown = self._goals
+                self._list_goals()
+                if self._goals[-1:] != shown[-1:]:
+                    self._swing = self._before_goal = self._story = None
             case ev.Goal():
-                self._goals.append((self._played(), event.team))
+                self._scored[event] = self._played()
+                self._list_goals()
                 cause = self._forecaster.last_goal
                 self._story = goal_line(self.info, event.team, cause.how) if cause else None
                 # From the calm number: the shot that went in is part of what the goal was worth.
@@ -238,6 +245,10 @@ class CurrentMatch:
             samples=tuple(self._samples),
             curve=tuple(self._curve),
         )
+
+    def _list_goals(self) -> None:
+        goals = standing(list(self._scored), self.state.score)
+        self._goals = [(self._scored[goal], goal.team) for goal in goals]
 
     def _has_a_side(self) -> bool:
         """Whether there is a side to forecast for. Nobody's replay is told from blue's."""

@@ -1,5 +1,7 @@
 """A review in brief, for the end-of-game panel on a stream."""
 
+from rlprob.match.events import Goal
+from rlprob.match.state import standing
 from rlprob.pipeline.recap import Recap, RecapShot, TurningPoint
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.privacy import discreet
@@ -24,10 +26,14 @@ def recap_of(review: Review, record: MatchRecord) -> Recap:
 
 def _turning_point(record: MatchRecord, telling: Telling) -> TurningPoint | None:
     story = telling.turning_goal
-    if not (story and record.curve):
+    if not (story and record.curve and record.result):
+        return None
+    goals = [event for event in record.events if isinstance(event, Goal)]
+    goal, shown = goals[telling.stories.index(story)], standing(goals, record.result.score)
+    if goal not in shown:
         return None
     return TurningPoint(
-        goal=telling.stories.index(story),
+        goal=shown.index(goal),
         team=story.team,
         clock=story.clock,
         overtime=story.overtime,

@@ -11,7 +11,7 @@ from rlprob.scene import formats
 from rlprob.scene.speech import tr
 from rlprob.scene.wording import curve_percents
 from rlprob.stream.scene import View, forecast_of
-from rlprob.stream.stage import Stage
+from rlprob.stream.stage import Stage, Swings
 
 _OVERTIME_STEP = 30  # seconds by which the axis grows
 _MOST_TICKS = 10
@@ -52,13 +52,13 @@ def curve_part(stage: Stage, view: View) -> Curve | None:
     )
 
 
-def _goals(now: Snapshot, points: dict[int, float], swings: dict[int, float]) -> tuple[Goal, ...]:
+def _goals(now: Snapshot, points: dict[int, float], swings: Swings) -> tuple[Goal, ...]:
     """Scores are counted back from the present one, as a late join has not seen the first goals."""
     forecast = forecast_of(now)
     blue, orange = now.result.score if now.result else forecast.score
     goals = []
-    for place, (played, team) in reversed(list(enumerate(now.goals))):
-        side, swing = int(team != forecast.team), swings.get(place)
+    for played, team in reversed(now.goals):
+        side, swing = int(team != forecast.team), swings.get((played, team))
         goals.append(
             Goal(
                 played=played,

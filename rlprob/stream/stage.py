@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from rlprob.forecast.pressure import LivePressure
 from rlprob.match.events import Ended
-from rlprob.pipeline.snapshot import Snapshot
+from rlprob.pipeline.snapshot import SeriesScore, Snapshot
 
-_Swings = dict[int, float]  # by the goal's place in `Snapshot.goals`
+Swings = dict[tuple[int, int], float]  # by the goal, as `Snapshot.goals` has it
 
 
 class Stage:
@@ -20,8 +20,8 @@ class Stage:
         self.finished: Snapshot | None = None  # the last game, until the next kicks off
         self.fresh_result: Ended | None = None  # whoever has the clock clears it
         self.casting = False  # whether the operator is showing other people's games
-        self._swings: _Swings = {}
-        self._finished_swings: _Swings = {}
+        self._swings: Swings = {}
+        self._finished_swings: Swings = {}
 
     @property
     def playing(self) -> Snapshot | None:
@@ -34,7 +34,7 @@ class Stage:
         return self.finished or self.playing
 
     @property
-    def latest_swings(self) -> _Swings:
+    def latest_swings(self) -> Swings:
         return self._finished_swings if self.finished else self._swings
 
     def follow(self, now: Snapshot) -> None:
@@ -47,7 +47,7 @@ class Stage:
         if not now.goals:
             self._swings = {}
         elif now.swing is not None:
-            self._swings[len(now.goals) - 1] = now.swing
+            self._swings[now.goals[-1]] = now.swing
 
         if now.result and now.forecast:
             if not (self.finished and self.finished.result is now.result):
@@ -57,6 +57,10 @@ class Stage:
             self.finished = self.fresh_result = None
         elif self.finished:
             self.finished = _brought_up_to(self.finished, now)
+
+
+def under_way(series: SeriesScore | None) -> bool:
+    return series is not None and series.winner is None and any(series.games)
 
 
 def _sign_of_casting(old: Snapshot, now: Snapshot) -> bool | None:
@@ -82,10 +86,9 @@ def _brought_up_to(finished: Snapshot, now: Snapshot) -> Snapshot:
     if now.last_result is finished.last_result:
         finished = replace(finished, recap=now.recap)
     was, series = finished.series, now.series
-    reopened = series and series.winner is None and any(series.games)
     # The next game may have the sides changed, and what is typed after a series is for the next.
     moved_on = now.phase or now.casting.swapped != finished.casting.swapped
-    if moved_on or (was and was.winner is not None and not reopened):
+    if moved_on or (was and was.winner is not None and not under_way(series)):
         show, hide = now.casting.show_names, now.casting.hide_names
         casting = replace(finished.casting, show_names=show, hide_names=hide)
         return replace(finished, casting=casting)

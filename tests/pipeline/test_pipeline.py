@@ -171,3 +171,31 @@ def test_the_real_spectators_capture(shared, form):
     assert (record.info.spectating, record.info.team) == (True, 0)
     assert (record.result.score, record.curve[-1].played) == ((1, 0), 300 - 164)
     assert (count(record, ev.Goal), count(record, ev.Touch), count(record, ev.Stat)) == (1, 7, 2)
+
+
+def edited(story, score):
+    story.score = list(score)
+    story.state()
+    return story
+
+
+def goals_shown(story):
+    return [team for _, team in run(new_pipeline(), story.sent)[-1].goals]
+
+
+def test_a_goal_that_an_admin_takes_off_goes_with_its_swing_and_its_story():
+    story = Story(playlist=6).start().score_for(0).score_for(1)
+    story.goal(story.blue[0])
+    assert run(new_pipeline(), story.sent)[-1].swing > 0
+    now = run(new_pipeline(), edited(story, (1, 1)).sent)[-1]
+    assert ([team for _, team in now.goals], now.swing, now.story) == ([0, 1], None, None)
+    story.countdown()
+    assert goals_shown(story.kick_off().score_for(0)) == [0, 1, 0]
+
+
+def test_an_edit_takes_off_only_what_it_lowers_and_can_be_undone():
+    story = Story(playlist=6).join_late(200, (2, 1)).run_to(190).score_for(1).score_for(0)
+    assert goals_shown(edited(story, (5, 2))) == [1, 0]
+    assert goals_shown(edited(story, (3, 1))) == [0]
+    assert goals_shown(edited(story, (0, 0))) == []
+    assert goals_shown(edited(story, (3, 2))) == [1, 0]
