@@ -7,6 +7,7 @@ from PySide6.QtCore import QDate, QDateTime, QLocale
 from rlprob.match.clock import clock_text
 from rlprob.match.events import REGULATION_SECONDS
 from rlprob.scene.formats import MISSING as MISSING
+from rlprob.scene.formats import mmr_points as mmr_points
 from rlprob.scene.formats import percent as percent
 from rlprob.scene.formats import rating as rating
 from rlprob.scene.formats import score as score

@@ -78,6 +78,7 @@ def current_session(
         expected_wins=session.expected_wins,
         mmr_change=mmr_by_mode(played),
         match_mmr_changes={p.match.id: p.mmr.points if p.mmr else None for p in played},
+        unsure_mmr={p.match.id: p.match.mode for p in played if p.mmr and not p.mmr.sure},
     )
 
 

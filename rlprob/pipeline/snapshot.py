@@ -70,6 +70,7 @@ class SessionSummary(Struct, frozen=True, kw_only=True):
     mmr_change: dict[Mode, float] = {}
     # Each of tonight's matches by id, with its own change once the queue after it has shown it.
     match_mmr_changes: dict[str, float | None] = {}
+    unsure_mmr: dict[str, Mode] = {}  # those whose change may include a match that was missed
 
 
 class PodiumCard(Struct, frozen=True, kw_only=True):

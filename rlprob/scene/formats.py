@@ -28,6 +28,10 @@ def signed(value: float, digits: int = 1) -> str:
     return ("+" if rounded > 0 else "−" if rounded < 0 else "") + decimal(abs(rounded), digits)
 
 
+def mmr_points(points: float, *, sure: bool) -> str:
+    return ("" if sure else "≈ ") + signed(points, 0)
+
+
 def swing(points: int) -> str:
     return signed(points, 0) if points else "±0"
 

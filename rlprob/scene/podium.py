@@ -65,8 +65,7 @@ def result_headline(
         caption = tr("Victory") if won else tr("Defeat")
     compact, change = settings.layout == "number", _mmr_change(snapshot, forecast)
     if change is not None:
-        points = formats.signed(change, 0)
-        note = tr("{change} MMR this match", change=points)
+        note = tr("{change} MMR this match", change=change)
     elif result.ending == "forfeit":
         note = tr("By forfeit")
     elif result.ending == "left" and forecast.ranked and not spectating:
@@ -77,7 +76,7 @@ def result_headline(
         start = wording.percent(forecast.prematch)
         note = tr("{percent}% at kickoff", percent=100 - start if theirs else start)
     if compact:
-        note = caption if change is None else f"{caption} {points}\u00a0MMR"
+        note = caption if change is None else f"{caption} {change}\u00a0MMR"
     return Headline(
         team=forecast.team,
         percent=50 if result.winner is None else 100 * won,
@@ -113,8 +112,11 @@ def podium_hints(review_keys: str, dismiss_keys: str) -> Hints:
     return Hints((review, (tr("Dismiss"), dismiss_keys or menu)))
 
 
-def _mmr_change(snapshot: Snapshot, forecast: Forecast) -> float | None:
-    return snapshot.session.match_mmr_changes.get(forecast.match) if snapshot.session else None
+def _mmr_change(snapshot: Snapshot, forecast: Forecast) -> str | None:
+    session = snapshot.session
+    if session is None or (points := session.match_mmr_changes.get(forecast.match)) is None:
+        return None
+    return formats.mmr_points(points, sure=forecast.match not in session.unsure_mmr)
 
 
 def _review(card: PodiumCard) -> list[Card]:

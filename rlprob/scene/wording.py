@@ -8,7 +8,7 @@ from rlprob.match.events import Mode
 from rlprob.names import shown_name
 from rlprob.pipeline.snapshot import LobbyRow, SessionSummary, Snapshot
 from rlprob.players.ranks import tier_names, tier_text
-from rlprob.scene.formats import signed
+from rlprob.scene.formats import mmr_points
 from rlprob.scene.speech import tr
 from rlprob.settings import Settings
 
@@ -68,14 +68,20 @@ def streak(session: SessionSummary) -> str:
     return tr("{count} losses in a row", count=-session.streak) if session.streak < -1 else ""
 
 
+def mmr_totals(session: SessionSummary) -> dict[Mode, str]:
+    return {
+        mode: mmr_points(change, sure=mode not in session.unsure_mmr.values())
+        for mode, change in sorted(session.mmr_change.items())
+    }
+
+
 def mmr_tonight(session: SessionSummary, awaited: Mode | None = None) -> str:
     """Tonight's totals. That of the mode `awaited` still lacks the match just played."""
-    totals = {mode: signed(change, 0) for mode, change in sorted(session.mmr_change.items())}
     return " · ".join(
         tr("{change} MMR in {mode} before this match", change=change, mode=mode)
         if mode == awaited
         else tr("{change} MMR in {mode} so far", change=change, mode=mode)
-        for mode, change in totals.items()
+        for mode, change in mmr_totals(session).items()
     )
 
 

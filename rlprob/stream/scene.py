@@ -14,11 +14,11 @@ from rlprob.forecast.why import LABELS
 from rlprob.languages import LANGUAGE_CODES
 from rlprob.match.clock import clock_text
 from rlprob.match.events import USUAL_CLUBS, Ended
-from rlprob.pipeline.snapshot import Snapshot
+from rlprob.pipeline.snapshot import SeriesScore, Snapshot
 from rlprob.scene import formats, wording
 from rlprob.scene.speech import tr
 from rlprob.scene.teams import own_name, team_name
-from rlprob.stream.stage import Stage
+from rlprob.stream.stage import Stage, under_way
 from rlprob.team_colours import STANDARD_COLOURS, ink_on, legible_pair
 from rlprob.text import Text, capitalised
 
@@ -89,10 +89,14 @@ class Match(Struct, frozen=True, kw_only=True):
 def match_part(stage: Stage, view: View) -> Match | None:
     """The game being played. Its result stays for a while, and in a series through the break."""
     finished = stage.finished
-    series = finished.series if finished else None
-    in_a_break = series is not None and series.winner is None and any(series.games)
-    shown = stage.playing or (finished if stage.fresh_result or in_a_break else None)
-    return match_of(shown, view, stage.pressure.cue.level) if shown else None
+    stays = finished and (stage.fresh_result or under_way(finished.series))
+    if shown := stage.playing or (finished if stays else None):
+        return match_of(shown, view, stage.pressure.cue.level)
+    now = stage.now
+    idle = now.phase in (None, "prematch") and not now.in_another_mode
+    return (
+        _between(now, now.series, view) if idle and now.series and under_way(now.series) else None
+    )
 
 
 def latest_part(stage: Stage, view: View) -> Match | None:
@@ -106,8 +110,7 @@ def session_part(stage: Stage, view: View) -> dict[str, str] | None:
         return None
     if not (session := stage.now.session) or not session.wins + session.losses:
         return None
-    changes = sorted(session.mmr_change.items())
-    each = " · ".join(f"{mode} {formats.swing(round(change))}" for mode, change in changes)
+    each = " · ".join(f"{mode} {total}" for mode, total in wording.mmr_totals(session).items())
     return {
         "tonight": tr("Tonight"),
         "record": wording.session_record(session),
@@ -124,7 +127,7 @@ def forecast_of(now: Snapshot) -> Forecast:
 
 def order_of(now: Snapshot) -> tuple[int, int]:
     """The teams in the order of every pair."""
-    team = forecast_of(now).team
+    team = now.series.team if now.series and not now.forecast else forecast_of(now).team
     return team, 1 - team
 
 
@@ -243,6 +246,25 @@ def _ended(now: Snapshot, result: Ended, view: View) -> Match:
     )
 
 
+def _between(now: Snapshot, series: SeriesScore, view: View) -> Match:
+    """A break with no last game to show, as after a restart: the games won are the score."""
+    teams, order = teams_of(now, view), order_of(now)
+    first, second = (Side(team=teams[n], goals=series.games[n], share=None) for n in order)
+    return Match(
+        sides=(first, second),
+        blue_first=order[0] == 0,
+        neutral=True,
+        over=True,
+        caption=tr("Games won"),
+        own_caption=tr("Series"),
+        mode="",
+        standing="",
+        kickoff="",
+        outcome=tr("Next: game {number}", number=sum(series.games) + 1),
+        series=_series(now, view),
+    )
+
+
 def _standing(game: int, *facts: str) -> str:
     return " · ".join((tr("Game {number}", number=game), *facts) if game else facts)
 
@@ -250,8 +272,9 @@ def _standing(game: int, *facts: str) -> str:
 def _series(now: Snapshot, view: View) -> Series | None:
     if (series := now.series) is None:
         return None
-    forecast, (first, second) = forecast_of(now), order_of(now)
-    shown = percent(series.given(forecast.calm_win if view.calm else forecast.win))
+    forecast, (first, second) = now.forecast, order_of(now)
+    game_win = forecast and (forecast.calm_win if view.calm else forecast.win)
+    shown = percent(series.win if game_win is None else series.given(game_win))
     ours, theirs = (
         tr(
             "Series {score} · Best of {count}",

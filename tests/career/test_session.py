@@ -33,6 +33,7 @@ def test_a_session_runs_past_midnight_and_counts_leaving_as_a_loss(history, home
         expected_wins=1.5,
         mmr_change={"2v2": 1},
         match_mmr_changes={"0": 9, "1": -8, "2": None, "void": None},
+        unsure_mmr={"0": "2v2", "1": "2v2"},  # each gap has room for two matches
     )
 
 

@@ -82,6 +82,8 @@ def test_a_casters_own_record_is_not_sent_in_a_game_or_after_it():
     info = replace(own.info, spectating=True)
     watched = replace(own, info=info, last_result=(info, own.result))
     assert session_part(staged(in_the_break(own, session=SESSION)), VIEW)["record"] == "5 W – 2 L"
+    unsure = replace(SESSION, unsure_mmr={"earlier": "2v2"})
+    assert session_part(staged(in_the_break(own, session=unsure)), VIEW)["mmr"] == "MMR 2v2 ≈ +27"
     assert session_part(staged(watched), VIEW) is None
     assert session_part(staged(in_the_break(watched, session=SESSION)), VIEW) is None
     assert session_part(staged(Snapshot(session=SESSION, casting=Casting(best_of=5))), VIEW) is None
@@ -119,6 +121,25 @@ def test_in_a_break_the_score_stays_up_and_takes_the_casters_corrections():
     stage.fresh_result = None
     match = match_part(stage, VIEW)
     assert (names(match), match.series.games) == (["Owls", "Orange"], (1, 1))
+
+
+def test_a_break_with_no_last_game_shows_the_games_won():
+    clubs = Club("Owls", "#7b2ff7"), Club("Comets", "#e8283c")
+    restarted = Snapshot(teams=clubs, series=SeriesScore(5, (2, 1), 0.25, team=1))
+    match = match_part(staged(restarted), VIEW)
+    assert (names(match), [side.goals for side in match.sides]) == (["Comets", "Owls"], [1, 2])
+    assert (match.caption, match.series.chances) == ("Games won", ("25%", "75%"))
+    for series in (None, SeriesScore(5, (0, 0), 0.5), SeriesScore(5, (3, 1), 1, winner=0)):
+        assert match_part(staged(replace(restarted, series=series)), VIEW) is None
+    assert match_part(staged(replace(restarted, phase="live")), VIEW) is None
+
+
+def test_a_goal_keeps_its_swing_when_an_earlier_one_is_taken_off():
+    first = replace(moment("goal", score=(0, 1), swing=-20), goals=((48, 1),))
+    second = replace(moment("goal", score=(1, 1), swing=22), goals=((48, 1), (111, 0)))
+    edited = replace(moment(score=(1, 0)), goals=((111, 0),))
+    [goal] = curve_part(staged(first, second, edited), VIEW).goals
+    assert (goal.score, goal.swing) == ("1–0", "+22")
 
 
 def test_names_typed_for_the_next_series_do_not_rename_the_last_ones_winners():

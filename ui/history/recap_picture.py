@@ -117,15 +117,14 @@ def _draw_headline(painter: QPainter, look: Look, recap: Recap) -> None:
     record = f"{session.wins}–{session.losses}"
     note = tr("{expected:.1f} wins expected", expected=session.expected_wins)
     x = _draw_large(painter, look, _LEFT, record, look.ink("text"), tr("Won and lost"), note)
-    if changes := list(recap.mmr.items()):
-        (mode, points), (known, ranked) = changes[0], recap.mmr_covers(changes[0][0])
-        notes = [
-            tr("{change} MMR in {mode}", change=formats.signed(each, 0), mode=other)
-            for other, each in changes[1:]
-        ]
+    changes = {m: formats.mmr_points(p, sure=recap.mmr_is_sure(m)) for m, p in recap.mmr.items()}
+    if changes:
+        mode, *others = changes
+        known, ranked = recap.mmr_covers(mode)
+        notes = [tr("{change} MMR in {mode}", change=changes[each], mode=each) for each in others]
         if known < ranked:
             notes = [wording.known_in(known, ranked), *notes][:2]
-        figure, ink = formats.signed(points, 0), look.ink(sign_ink(points))
+        figure, ink = changes[mode], look.ink(sign_ink(recap.mmr[mode]))
         _draw_large(painter, look, x, figure, ink, f"{tr('MMR')} {mode}", _JOIN.join(notes))
     if place:
         _draw_rank(painter, look, QRectF(_RIGHT - 300, 114, 300, 110), place)

@@ -41,7 +41,7 @@ def band_words(group: Group, recap: Recap | None) -> list[tuple[str, Ink]]:
     words: list[tuple[str, Ink]] = [(day, "text"), (f"{session.wins}–{session.losses}", "text")]
     if recap:
         for mode, points in recap.mmr.items():
-            change = wording.mmr_points(points, sure=recap.mmr_is_sure(mode))
+            change = formats.mmr_points(points, sure=recap.mmr_is_sure(mode))
             text = tr("{change} MMR in {mode}", change=change, mode=mode)
             known, ranked = recap.mmr_covers(mode)
             partial = f" ({wording.known_in(known, ranked)})" if known < ranked else ""

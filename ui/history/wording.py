@@ -44,11 +44,7 @@ def mark(name: Mark) -> tuple[str, Ink]:
 
 
 def mmr_change(change: MmrChange) -> str:
-    return mmr_points(change.points, sure=change.sure)
-
-
-def mmr_points(points: float, *, sure: bool) -> str:
-    return ("" if sure else "≈ ") + formats.signed(points, 0)
+    return formats.mmr_points(change.points, sure=change.sure)
 
 
 def mmr_source() -> str:

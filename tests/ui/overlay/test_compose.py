@@ -285,6 +285,14 @@ def test_a_matchs_own_mmr_comes_with_the_next_queue():
     assert shown.cards[1].lines[-1] == "+18 MMR in 2v2 so far"
 
 
+def test_an_unsure_mmr_change_is_marked_and_so_is_its_modes_total():
+    changes = {"mmr_change": {"1v1": 8, "2v2": 18}, "match_mmr_changes": {"sample": -9.0}}
+    session = replace(SESSION, **changes, unsure_mmr={"sample": "2v2"})
+    shown = scene(replace(podium(winner=1), session=session))
+    assert shown.headline.note == "≈ −9 MMR this match"
+    assert shown.cards[1].lines[-1] == "+8 MMR in 1v1 so far · ≈ +18 MMR in 2v2 so far"
+
+
 def test_tonights_record_waits_until_it_holds_this_match():
     stale = replace(podium(), session=replace(SESSION, match_mmr_changes={"earlier": 9.0}))
     assert "Tonight" not in repr(scene(stale))
