@@ -1,14 +1,14 @@
 """The client of the game's socket. It only ever reads: the game can freeze if a client stops."""
 
-import asyncio
 import contextlib
 import logging
 import socket
+import sys
 import threading
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rlprob.game.framing import MAX_MESSAGE_BYTES
 
@@ -39,9 +39,18 @@ class Ports(NamedTuple):
 @dataclass(eq=False)
 class _Transport:
     port_of: Callable[[Ports], int | None]
-    read: Callable[["_Transport", socket.socket], Coroutine[Any, Any, None]]
-    reading: asyncio.Task[None] | None = None
+    read: Callable[["_Transport", socket.socket], None]
+    wanted: socket.socket | None = None  # until we hang up on it
     tail: bytes = b""  # a read can end inside the mark
+
+    def hang_up(self) -> None:
+        """End the read that its thread is waiting in."""
+        opened, self.wanted = self.wanted, None
+        if opened:
+            with contextlib.suppress(OSError):
+                opened.shutdown(socket.SHUT_RDWR)
+            if sys.platform == "win32":  # where only this ends it
+                opened.close()
 
 
 def retry_seconds(gone_for: float) -> float:
@@ -51,10 +60,11 @@ def retry_seconds(gone_for: float) -> float:
 
 
 class GameConnection:
-    """Reads the game on its own thread, and calls back from it: callbacks must never wait.
+    """Reads the game on threads of its own, which call back in turn: callbacks must never wait.
 
     It listens on both ports until the game speaks on one, and then closes the other. `ports` is
-    asked again now and then, because set-up can change them.
+    asked again now and then, because set-up can change them. Each port has a thread that waits in
+    `recv`, since an event loop would cost more than all else that a stale state does.
     """
 
     def __init__(
@@ -71,136 +81,125 @@ class GameConnection:
             _Transport(lambda ports: ports.tcp, self._read_tcp),
             _Transport(lambda ports: ports.web, self._read_web),
         )
+        self._lock = threading.Lock()  # over what the two threads share, and the callbacks
+        self._line_free = threading.Condition(self._lock)
+        self._stopped = threading.Event()
         self._connected: set[_Transport] = set()
         self._speaking: _Transport | None = None
         self._spoke_last = self._transports[0]
         self._last_seen = time.monotonic()
-        self._loop = asyncio.SelectorEventLoop()
-        self._task = self._loop.create_task(self._follow())
-        self._thread = threading.Thread(target=self._run, name="game reader", daemon=True)
+        self._threads = [
+            threading.Thread(target=self._keep_trying, args=[each], name="game reader", daemon=True)
+            for each in self._transports
+        ]
 
     def start(self) -> None:
-        self._thread.start()
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
-        self._loop.call_soon_threadsafe(self._task.cancel)
-        self._thread.join()
-        self._loop.close()
-
-    def _run(self) -> None:
-        with contextlib.suppress(asyncio.CancelledError):
-            self._loop.run_until_complete(self._task)
-
-    async def _follow(self) -> None:
-        async with asyncio.TaskGroup() as tasks:
+        with self._lock:
+            self._stopped.set()
+            self._line_free.notify_all()
             for transport in self._transports:
-                tasks.create_task(self._keep_trying(transport, tasks))
+                transport.hang_up()
+        for thread in self._threads:
+            thread.join()
 
-    async def _keep_trying(self, transport: _Transport, tasks: asyncio.TaskGroup) -> None:
-        while True:
-            await self._wait_for_turn(transport)
-            transport.reading = tasks.create_task(self._read(transport))
-            await asyncio.wait([transport.reading])
-            await asyncio.sleep(retry_seconds(time.monotonic() - self._last_seen))
+    def _keep_trying(self, transport: _Transport) -> None:
+        while self._wait_for_turn(transport):
+            try:
+                if port := transport.port_of(self._ports()):
+                    self._call(transport, port)
+            except Exception:
+                _log.exception("The game's connection failed")
+            self._stopped.wait(retry_seconds(time.monotonic() - self._last_seen))
 
-    async def _wait_for_turn(self, transport: _Transport) -> None:
-        """Wait while the game is speaking on the other port."""
+    def _wait_for_turn(self, transport: _Transport) -> bool:
+        """Wait while the game is speaking on the other port. False once stopped."""
         while True:
             if transport is not self._spoke_last:
-                await asyncio.sleep(_HEAD_START_SECONDS)
-            until_quiet = self._last_seen + _QUIET_SECONDS - time.monotonic()
-            if not (self._speaking and self._speaking.reading and until_quiet > 0):
-                return
-            await asyncio.wait([self._speaking.reading], timeout=until_quiet)
+                self._stopped.wait(_HEAD_START_SECONDS)
+            with self._lock:
+                until_quiet = self._last_seen + _QUIET_SECONDS - time.monotonic()
+                if self._stopped.is_set() or not self._speaking or until_quiet <= 0:
+                    return not self._stopped.is_set()
+                self._line_free.wait(until_quiet)
 
-    async def _read(self, transport: _Transport) -> None:
-        try:
-            port = transport.port_of(self._ports())
-            if port and (opened := await self._open(port)):
-                with opened, contextlib.suppress(OSError):
-                    await transport.read(transport, opened)
-        except Exception:
-            _log.exception("The game's connection failed")
-        finally:
-            self._set_connected(transport, False)
-
-    def _set_connected(self, transport: _Transport, connected: bool) -> None:
-        before = bool(self._connected)
-        (self._connected.add if connected else self._connected.discard)(transport)
-        if transport is self._speaking:
-            self._speaking = None
-        if bool(self._connected) != before:
-            self._last_seen = time.monotonic()
-            self._on_connected(connected)
-
-    def _receive(self, transport: _Transport, chunk: bytes) -> None:
-        if transport is self._speaking or _MARK in transport.tail + chunk:
-            self._speaking = self._spoke_last = transport
-            self._last_seen = time.monotonic()
-            for other in self._transports:
-                if other is not transport and other.reading and not other.reading.cancelling():
-                    other.reading.cancel()
-        transport.tail = (transport.tail + chunk[-len(_MARK) :])[1 - len(_MARK) :]
-        self._on_received(chunk)
-
-    async def _open(self, port: int) -> socket.socket | None:
-        opened = socket.socket()
-        opened.setblocking(False)
-        with contextlib.ExitStack() as unless_kept, contextlib.suppress(OSError):
-            unless_kept.enter_context(opened)
-            async with asyncio.timeout(_CONNECT_SECONDS):
-                await self._loop.sock_connect(opened, (_HOST, port))
+    def _call(self, transport: _Transport, port: int) -> None:
+        with socket.socket() as opened, contextlib.suppress(OSError):
+            opened.settimeout(_CONNECT_SECONDS)
+            opened.connect((_HOST, port))
             # The game's ports are in the range lent to clients, so we can be lent the very port
             # that we call. Holding on to it would keep the game from listening.
-            if opened.getsockname() != opened.getpeername():
-                unless_kept.pop_all()
-                return opened
-        return None
-
-    async def _read_tcp(self, transport: _Transport, opened: socket.socket) -> None:
-        """By a callback: awaiting each read costs more than all else that a stale state does."""
-        closed: asyncio.Future[None] = self._loop.create_future()
-
-        def read() -> None:
-            if closed.done():
+            if opened.getsockname() == opened.getpeername():
                 return
+            with self._lock:
+                if self._stopped.is_set():
+                    return
+                transport.wanted = opened
             try:
-                if chunk := opened.recv(_READ_BYTES):
-                    self._receive(transport, chunk)
-                else:
-                    closed.set_result(None)
-            except BlockingIOError:
-                pass
-            except Exception as error:
-                closed.set_exception(error)
+                transport.read(transport, opened)
+            finally:
+                self._set_connected(transport, False)
 
+    def _set_connected(self, transport: _Transport, connected: bool) -> None:
+        with self._lock:
+            before = bool(self._connected)
+            (self._connected.add if connected else self._connected.discard)(transport)
+            if not connected:
+                transport.wanted = None
+            if transport is self._speaking:
+                self._speaking = None
+                self._line_free.notify_all()
+            if bool(self._connected) != before:
+                self._last_seen = time.monotonic()
+                self._on_connected(connected)
+
+    def _receive(self, transport: _Transport, chunk: bytes) -> None:
+        with self._lock:
+            if transport.wanted is None:  # it was on its way as we hung up
+                return
+            if transport is self._speaking or _MARK in transport.tail + chunk:
+                self._speaking = self._spoke_last = transport
+                self._last_seen = time.monotonic()
+                for other in self._transports:
+                    if other.wanted and other is not transport:
+                        other.hang_up()
+            else:
+                transport.tail = (transport.tail + chunk[-len(_MARK) :])[1 - len(_MARK) :]
+            self._on_received(chunk)
+
+    def _read_tcp(self, transport: _Transport, opened: socket.socket) -> None:
+        opened.settimeout(None)
         self._set_connected(transport, True)
-        self._loop.add_reader(opened, read)
-        try:
-            await closed
-        finally:
-            self._loop.remove_reader(opened)
+        while chunk := opened.recv(_READ_BYTES):
+            self._receive(transport, chunk)
 
-    async def _read_web(self, transport: _Transport, opened: socket.socket) -> None:
-        from websockets.asyncio.client import connect
-        from websockets.exceptions import ConnectionClosed, WebSocketException
-        from websockets.frames import CloseCode
+    def _read_web(self, transport: _Transport, opened: socket.socket) -> None:
+        from websockets.client import ClientProtocol
+        from websockets.frames import DATA_OPCODES, CloseCode, Frame
+        from websockets.uri import parse_uri
 
-        try:
-            async with connect(
-                f"ws://{_HOST}:{opened.getpeername()[1]}",
-                sock=opened,
-                compression=None,
-                open_timeout=_HANDSHAKE_SECONDS,
-                close_timeout=_CONNECT_SECONDS,
-                ping_interval=None,
-                max_size=_LARGEST_FRAME,
-            ) as game:
-                self._set_connected(transport, True)
-                while True:
-                    self._receive(transport, await game.recv(decode=False))
-        except ConnectionClosed as closed:
-            if closed.sent and closed.sent.code == CloseCode.MESSAGE_TOO_BIG:
+        address = parse_uri(f"ws://{_HOST}:{opened.getpeername()[1]}")
+        protocol = ClientProtocol(address, max_size=_LARGEST_FRAME)
+        protocol.send_request(protocol.connect())
+        opened.settimeout(_HANDSHAKE_SECONDS)
+        while True:
+            for reply in protocol.data_to_send():  # the handshake, a pong or a goodbye
+                opened.sendall(reply)
+            if protocol.close_sent or protocol.handshake_exc:
+                _log.debug("No WebSocket there: %s", protocol.close_sent or protocol.handshake_exc)
+                return
+            if not (chunk := opened.recv(_READ_BYTES)):
+                return
+            protocol.receive_data(chunk)
+            for event in protocol.events_received():
+                if isinstance(event, Frame):
+                    if event.opcode in DATA_OPCODES:
+                        self._receive(transport, bytes(event.data))
+                elif not protocol.handshake_exc:
+                    opened.settimeout(None)
+                    self._set_connected(transport, True)
+            if protocol.close_sent and protocol.close_sent.code == CloseCode.MESSAGE_TOO_BIG:
                 self.frames_too_large += 1
-        except WebSocketException as error:
-            _log.debug("No WebSocket there: %s", error)
