@@ -45,8 +45,8 @@ _DISPENSABLE = (
     Column.SHOTS,
     Column.ASSISTS,
     Column.PLAYERS,
-    Column.CURVE,
     Column.SAVES,
+    Column.CURVE,
 )
 _HEADER_SCALE = 0.7
 
@@ -157,6 +157,8 @@ class MatchTable(QTableView):
         longest = max((tr("{team} won", team=formats.team_name(n)) for n in (0, 1)), key=len)
         needed = QFontMetrics(font_like(self.font(), bold=True)).horizontalAdvance(longest) + 18
         self._widths[Column.RESULT] = max(self._widths[Column.RESULT], needed)
+        ending = QFontMetrics(font_like(self.font(), 0.86)).horizontalAdvance(tr("Overtime")) + 16
+        self._widths[Column.SCORE] = max(self._widths[Column.SCORE], ending)
         for column, width in enumerate(self._widths):
             self.setColumnWidth(column, width)
         self.doubleClicked.connect(lambda _index: self.open_current())
