@@ -46,19 +46,19 @@ def draw(browser, server, frames):
         picture.alpha_composite(picture_of(page), (x, y))
         page.close()
 
-    last_goal = max(
-        at for at, now in enumerate(frames) if now.phase == "goal" and not now.forecast.overtime
+    equaliser = max(
+        at for at, now in enumerate(frames) if now.phase == "goal" and now.forecast.score == (2, 2)
     )
-    for now in frames[: last_goal + 1]:
+    for now in frames[: equaliser + 1]:
         server.show(now)
-    live = behind(browser, frames[last_goal])
+    live = behind(browser, frames[equaliser])
     place(live, BAR, 460, 78)
     place(live, CURVE, 260, 640)
     save(live, "on-air.png", 1280)
 
-    corner = behind(browser, frames[last_goal])
+    corner = behind(browser, frames[equaliser])
     place(corner, CARD, 60, 440)
-    for now in frames[last_goal:]:
+    for now in frames[equaliser:]:
         server.show(now)
     ended = behind(browser, frames[-1])
     place(ended, PANEL, 160, 110)
