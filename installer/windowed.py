@@ -7,6 +7,7 @@ import ctypes
 import io
 import logging
 import os
+import runpy
 import sys
 import time
 import traceback
@@ -76,6 +77,9 @@ def _message_box(text: str) -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["--window"]:  # from rlprob/child.py; the app hears of a failure
+        runpy.run_module(sys.argv[2], run_name="__main__")
+        sys.exit()
     # Qt hands a slot's exception to this hook, and carries on.
     sys.excepthook = lambda _, error, __: logging.error("Uncaught", exc_info=error)
     with open(os.devnull, "w", encoding="utf-8") as sys.stdout:

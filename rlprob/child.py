@@ -11,6 +11,8 @@ import signal
 import subprocess
 import sys
 from functools import cache, partial
+from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -21,21 +23,26 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Child:
-    """Runs a module in Python, with pipes. On Linux it ends with the thread that started it."""
+    """Runs a module in Python, with pipes. On Linux it ends with the thread that started it.
 
-    def __init__(self, module: str, *arguments: str, stderr: int = subprocess.PIPE) -> None:
+    One that shows a `window` has the player waiting for it, so it keeps the app's priority.
+    """
+
+    def __init__(
+        self, module: str, *arguments: str, stderr: int = subprocess.PIPE, window: bool = False
+    ) -> None:
         self._family: set[psutil.Process] = set()
         flags, group, die_with_us = 0, None, None
         if sys.platform == "win32":
-            flags = subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+            flags = subprocess.CREATE_NO_WINDOW
+            flags |= 0 if window else subprocess.BELOW_NORMAL_PRIORITY_CLASS
         else:
             group = 0  # Ctrl+C is for the app
         if sys.platform == "linux":
             # Before Python starts, as the child can be suspended before its first line.
             die_with_us = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
         self.process = subprocess.Popen(
-            # -P: a stray file in the working folder must not stand in for a module.
-            [sys.executable, "-P", "-m", module, *arguments],
+            [*_runner(window), module, *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
@@ -47,7 +54,7 @@ class Child:
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
                 _end_with_this_process(self.process.pid)
-            else:
+            elif not window:
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
 
     def suspend(self) -> None:
@@ -74,9 +81,37 @@ class Child:
                 getattr(member, action)()
 
 
+def _runner(window: bool) -> list[str]:
+    python = Path(sys.executable)
+    launcher = python.parent.with_name("rlprob.exe") if python.parent.name == "runtime" else None
+    if window and launcher and launcher.is_file():
+        # Task Manager names a window after its program, and pinning it to the taskbar pins that.
+        return [str(launcher), "--window"]
+    # -P: a stray file in the working folder must not stand in for a module.
+    return [sys.executable, "-P", "-m"]
+
+
+def private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """In a child: the pipes from and to its parent, taken out of every library's reach.
+
+    A stray print would garble an answer. On Windows, a library that looks at standard input as it
+    loads would hang for as long as another thread is reading there.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    if sys.platform == "win32":  # `dup2` does this only in a console program
+        for descriptor, standard in enumerate((_STD_INPUT, _STD_OUTPUT)):
+            _kernel.SetStdHandle(standard, wintypes.HANDLE(msvcrt.get_osfhandle(descriptor)))
+    return pipes
+
+
 if sys.platform == "win32":
+    import msvcrt
     from ctypes import wintypes
 
+    _STD_INPUT, _STD_OUTPUT = -10, -11
     _EXTENDED_LIMIT_INFORMATION = 9
     _KILL_ON_JOB_CLOSE = 0x2000
     _SET_QUOTA_AND_TERMINATE = 0x0101

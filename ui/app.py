@@ -30,12 +30,13 @@ from .system.autostart import set_autostart
 from .system.desktop import start_qt, stopping_on_signals
 from .system.fullscreen import FullscreenGuard
 from .system.hotkeys import Hotkeys
-from .system.interpreter import favour_the_overlay
+from .system.interpreter import favour_painting
 from .system.pad import PadButton
+from .system.raising import bring_forward
 from .system.single_instance import SingleInstance
 from .theme import apply_theme
 from .tray import SENSITIVITIES, Tray, TrayState
-from .windows import Windows, bring_forward
+from .windows import Windows
 
 if TYPE_CHECKING:
     from .setup.ini_watch import IniWatch
@@ -58,7 +59,7 @@ def run(engine: Engine, *, demo: bool = False, only_overlay: bool = False) -> in
         told = "rlprob is already running, and comes forward unless a game is in Fullscreen."
         print(told, file=sys.stderr)
         return 0
-    favour_the_overlay()
+    favour_painting()
     try:
         controller = SettingsController(SettingsFile(engine.home))
         with closing(App(qt, controller, engine, demo=demo, only_overlay=only_overlay)) as app:
@@ -106,7 +107,7 @@ class App(QObject):
 
         self.guard = FullscreenGuard(real_game=not (demo or only_overlay))
         self.overlay = Overlay(self._settings, self.guard.forbids)
-        self.windows = Windows(controller, engine)
+        self.windows = Windows(controller, engine, self.guard)
         self.tray = Tray(self._commands())
         self.tray_window: TrayWindow | None = None
         self.ini_watch: IniWatch | None = None
@@ -117,6 +118,7 @@ class App(QObject):
         self.overlay.switched.connect(self._update_tray)
         self.overlay.window.moved.connect(self._remember_place)
         self.windows.placing.connect(self.overlay.set_unlocked)
+        self.windows.history.failed.connect(lambda: self.guard.when_clear(self._own_up))
         self.hotkeys.pressed.connect(self._take_hotkey)
         self.pad.held.connect(self.overlay.hold_why)
         controller.changed.connect(self._apply_settings)
@@ -168,6 +170,7 @@ class App(QObject):
         for window in (self.tray_window, *self.windows.on_show()):
             if window and window.isVisible():
                 bring_forward(window)
+        self.windows.history.come_forward()
 
     def close(self) -> None:
         if self._closed:
@@ -180,8 +183,10 @@ class App(QObject):
         for window in (*self.windows.on_show(), self.tray_window):
             if window:
                 window.hide()
+        self.windows.history.close()
         self.overlay.set_hidden(True)
         self._engine.stop()
+        self.windows.history.wait()
 
     def _commands(self) -> dict[str, Callable[[], object]]:
         overlay, update = self.overlay, self._controller.update
@@ -265,7 +270,7 @@ class App(QObject):
         elif snapshot.phase in ("ended", "prematch"):
             self._unseen_podium.clear()
         self._show(snapshot)
-        if stored and self.windows.history:
+        if stored:
             self.windows.history.refresh()
         if self.windows.desk and self.windows.desk.isVisible():
             self.windows.desk.follow_the_engine()
@@ -354,6 +359,10 @@ class App(QObject):
     def _offer_to_mend(self) -> None:
         if self.ini_watch and self.ini_watch.notice and not self._closed:
             self.tray.icon.showMessage("rlprob", tr(self.ini_watch.notice), app_icon())
+
+    def _own_up(self) -> None:
+        told = tr("The history window stopped unexpectedly. The log has the details.")
+        self.tray.icon.showMessage("rlprob", told, app_icon())
 
     def _renew_autostart(self) -> None:
         """Rewrite the start-up entry, since an upgrade or a move can change the program's path."""

@@ -315,6 +315,10 @@ class Task(QObject):
         self._running.add(self)
         threading.Thread(target=self._run, args=(work,), name="window task").start()
 
+    @classmethod
+    def any_running(cls) -> bool:
+        return bool(cls._running)
+
     @property
     def running(self) -> bool:
         return self in self._running

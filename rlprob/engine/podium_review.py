@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rlprob.career.recent_reviews import review_for_podium
 from rlprob.child import Child
 from rlprob.engine.mailbox import Mailbox
 from rlprob.engine.publisher import Publisher
@@ -62,17 +63,9 @@ class PodiumReview:
         after.wait(_STORING_SECONDS)
         digest = None
         try:
-            from rlprob.career.recent_reviews import reviewed
-            from rlprob.review.card import podium_card
-            from rlprob.review.digest import digest_of
-            from rlprob.review.recap import recap_of
-
-            review = reviewed(record, self._note_child).review
-            card = podium_card(review, record)
+            card, recap, digest = review_for_podium(record, self._note_child)
             self._mailbox.post(partial(self._publisher.show_card, record.result, card))
-            recap = recap_of(review, record)
             self._mailbox.post(partial(self._publisher.show_recap, record.result, recap))
-            digest = digest_of(record, review)
         except Exception as error:
             if not self._closed:
                 self._mailbox.report(error)

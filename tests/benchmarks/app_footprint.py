@@ -8,6 +8,7 @@ player's install. `idle` measures the launch and the waits instead, beside an em
 
 import argparse
 import contextlib
+import os
 import signal
 import statistics
 import subprocess
@@ -104,7 +105,7 @@ class Bench:
         (folder / "sitecustomize.py").write_text(PLAIN_INSTALL)
         self._server = server
         self._environment = {
-            "PYTHONPATH": str(folder),
+            "PYTHONPATH": os.pathsep.join(map(str, (folder, PROBE.parents[2]))),
             "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
             "PYTHONDONTWRITEBYTECODE": "",
             "OPENBLAS_NUM_THREADS": "1",  # as `main` sets it, but the probe imports numpy sooner
@@ -164,9 +165,14 @@ class Bench:
             app.send_signal(signal.SIGUSR1)
             paints = list(takewhile(lambda line: line != b"toured\n", app.stdout))
             row["With every page of the history and a review opened, MB"] = resident(app)
+            (window,) = psutil.Process(app.pid).children()
+            row["The history's own process then, MB"] = resident(window)
+            row["Of which not shared with the app, MB"] = window.memory_full_info().uss / MB
             app.send_signal(signal.SIGUSR2)
             play(game, [each for each in following if each[0] <= NEXT_MATCH_SECONDS])
             row["In the next match, with the history closed, MB"] = resident(app)
+            left = {window, *psutil.Process(app.pid).children(recursive=True)}
+            row["Other processes left by then"] = sum(each.is_running() for each in left)
         causes = [(float(at), int(cause)) for at, cause in map(bytes.split, paints)]
         delays = np.array([1000 * (at - sent_at[n]) for at, n in causes if n >= 0])
         delays = delays[~np.isnan(delays)]

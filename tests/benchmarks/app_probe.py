@@ -14,6 +14,8 @@ from rlprob.engine.intake import Intake
 from rlprob.engine.publisher import Publisher
 from rlprob.game.messages import Message
 from rlprob.ui.app import App
+from rlprob.ui.history import link
+from rlprob.ui.history.link import HistoryLink
 from rlprob.ui.overlay.window import OverlayWindow
 
 
@@ -74,31 +76,24 @@ def _paint(paint, self, event):
         QTimer.singleShot(0, lambda: print(time.monotonic(), cause, flush=True))
 
 
-def _tour(windows):
-    """Yields the milliseconds to wait after each step."""
-    from rlprob.ui.history.sidebar import PAGES
-
-    windows.open_history()
-    for number in range(len(PAGES)):
-        windows.history.show_page(number)
-        yield 1000
-    windows.history.show_match(f"{0:032X}")
-    while not (windows.history.match.view and windows.history.match.view.shown):
-        yield 200
-    yield 2000
-    print("toured", flush=True)
+@around(HistoryLink, "_take")
+def _hear(take, self, answer):
+    if answer == ("toured",):
+        print("toured", flush=True)
+    take(self, answer)
 
 
 @around(App, "start")
 def _start(start, self):
-    from PySide6.QtCore import QTimer
+    history = self.windows.history
 
-    def step(tour):
-        if wait := next(tour, None):
-            QTimer.singleShot(wait, lambda: step(tour))
+    def tour(*_):
+        history.show()
+        history._send("tour")
 
-    signal.signal(signal.SIGUSR1, lambda *_: step(_tour(self.windows)))
-    signal.signal(signal.SIGUSR2, lambda *_: self.windows.history.close())
+    link.PROCESS = "tests.benchmarks.history_probe"
+    signal.signal(signal.SIGUSR1, tour)
+    signal.signal(signal.SIGUSR2, lambda *_: history._send("close"))
     start(self)
 
 

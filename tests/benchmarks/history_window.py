@@ -2,12 +2,13 @@
 
     python -m tests.benchmarks.history_window [FOLDER]
 
-FOLDER keeps the history between runs. Each opening is in a new process that has loaded Qt and
-the database, as the running app has, and lasts from importing the window until its first rows are
-painted. The baseline reads every row into a QTableWidget.
+FOLDER keeps the history between runs. An opening lasts from the click in the app, through the
+start of the window's process, until its first rows are painted. The other steps are timed inside
+such a process. The baseline reads every row into a QTableWidget.
 """
 
 import json
+import os
 import random
 import statistics
 import subprocess
@@ -53,6 +54,37 @@ def fill(home):
             history.save(record)
 
 
+def click_to_rows(home):
+    """This process stands for the app. The CPU time is the window's process's."""
+    import psutil
+
+    from rlprob.settings_file import SettingsFile
+    from rlprob.ui.history import link
+    from rlprob.ui.setup.controller import SettingsController
+    from rlprob.ui.system.desktop import start_qt
+    from rlprob.ui.system.fullscreen import FullscreenGuard
+
+    class Timed(link.HistoryLink):
+        def _take(self, answer):
+            if isinstance(answer, tuple):
+                (window,) = psutil.Process().children()
+                took.extend((answer[1] - clicked, sum(window.cpu_times()[:2])))
+                qt.exit()
+            super()._take(answer)
+
+    qt, took = start_qt(), []
+    link.PROCESS = "tests.benchmarks.history_probe"
+    os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
+    history = Timed(home, SettingsController(SettingsFile(home)), FullscreenGuard(real_game=False))
+    history.failed.connect(qt.exit)
+    clicked = time.monotonic()
+    history.show()
+    qt.exec()
+    history.close()
+    history.wait()
+    return took
+
+
 def measure(home):
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication, QTableWidget, QTableWidgetItem
@@ -61,9 +93,9 @@ def measure(home):
     from rlprob.ui.theme import apply_theme
     from rlprob.ui.widgets import Task
 
-    app = QApplication([])
+    timings = {"open": click_to_rows(home)}
+    app = QApplication.instance()
     apply_theme(app, "dark")
-    timings = {}
 
     def timed(name, act):
         quiet = 0
@@ -86,7 +118,7 @@ def measure(home):
         window.show()
         return window, lambda: window.page.loading
 
-    window = timed("open", open_window)
+    window = timed("of which the window itself", open_window)
     from rlprob.ui.history.sidebar import page_number
 
     page, filters = window.page, window.page.filters
@@ -139,7 +171,10 @@ def measure(home):
 def main(folder):
     fill(Home(folder))
     command = [sys.executable, "-m", __spec__.name, "--measure", str(folder)]
-    runs = [json.loads(subprocess.check_output(command)) for _ in range(RUNS)]
+    with tempfile.TemporaryDirectory() as bytecode:  # compiled by a first run, as an install is
+        compiled = os.environ | {"PYTHONPYCACHEPREFIX": bytecode, "PYTHONDONTWRITEBYTECODE": ""}
+        outputs = [subprocess.check_output(command, env=compiled) for _ in range(1 + RUNS)]
+    runs = [json.loads(output) for output in outputs[1:]]
     print(f"{MATCHES:,} matches, median of {RUNS} runs. Targets: open 500 ms, filter 100 ms.")
     for name in runs[0]:
         wall, cpu = (1000 * statistics.median(run[name][kind] for run in runs) for kind in (0, 1))

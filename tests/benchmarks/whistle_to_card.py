@@ -14,7 +14,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from rlprob.career.recent_reviews import review_here
+from rlprob.career.review_child import review_here
 from rlprob.engine.engine import Engine
 from rlprob.engine.feed import Idle, Link
 from rlprob.engine.options import RunOptions

@@ -269,17 +269,17 @@ def unreviewed(home):
 def test_one_result_is_reviewed_once_and_not_in_the_apps_process(start, game, home, monkeypatch):
     children = []
     real = recent_reviews.Child
-    monkeypatch.setattr(recent_reviews, "Child", lambda name: children.append(name) or real(name))
+    monkeypatch.setattr(recent_reviews, "Child", lambda *a: children.append(a[0]) or real(*a))
     monkeypatch.setattr(Trainer, "request_reviews", lambda _: children.append("catch-up"))
-    monkeypatch.setattr(recent_reviews, "path_of", lambda _: 1 / 0)
+    monkeypatch.setattr("rlprob.review.match_review.path_of", lambda _: 1 / 0)
     engine = start()
     send(game, at_podium(Story()))
     until(lambda: engine.snapshot.matches_stored and not unreviewed(home))
     engine.stop()
-    assert children == [recent_reviews.REVIEWER]
     with History(home) as history:
         assert recent_reviews.reviewed(history.get(GUID)).review.match == GUID
         assert build_report(history, history.latest_account(), complete=False).matches == 1
+    assert children == [recent_reviews.REVIEWER]
 
 
 def test_a_slow_review_holds_up_neither_the_saving_nor_the_exit(

@@ -1,6 +1,9 @@
 """The whole app in this process: real windows, a real engine, and a game on a loopback socket."""
 
+import pickle
+
 import pytest
+from PySide6.QtCore import QTimer
 
 from rlprob.engine.engine import Engine
 from rlprob.engine.game_feed import GameFeed
@@ -55,6 +58,38 @@ def launch(qapp, home, game, make_engine, wait):
     for app in apps:
         app.close()
     set_language("en")
+
+
+@pytest.fixture
+def history_here(qapp, monkeypatch):
+    """Builds the history window in this process, where a test can reach it. Returns a getter."""
+    from rlprob.ui.history.process import Host
+
+    hosts = []
+
+    def copied(message):
+        return pickle.loads(pickle.dumps(message))
+
+    class Link:
+        def __init__(self, command, on_answer, on_end, window):
+            self.host = None
+            self.answer = lambda said: QTimer.singleShot(0, lambda: on_answer(copied(said)))
+
+        def send(self, order):
+            if self.host:
+                self.host.ordered.emit(copied(order))
+            else:
+                self.host = Host(qapp, copied(order), self.answer)
+                hosts.append(self.host)
+
+        def close(self):
+            self.host.window.hide()
+
+        def wait(self):
+            """There is no process to wait for."""
+
+    monkeypatch.setattr("rlprob.ui.history.link.ChildLink", Link)
+    return lambda: hosts[-1].window
 
 
 def send(game, story):

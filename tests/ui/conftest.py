@@ -2,7 +2,14 @@ import gc
 
 import pytest
 
-from tests.support.app import game, ini, launch, make_engine, wait  # noqa: F401 (fixtures)
+from tests.support.app import (  # noqa: F401 (fixtures)
+    game,
+    history_here,
+    ini,
+    launch,
+    make_engine,
+    wait,
+)
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,7 @@ from tests.support.story import GUID, OTHER_GUID, Story
 
 
 def test_first_run_a_match_a_change_of_sensitivity_and_the_history(
-    launch, game, ini, home, qtbot, wait
+    launch, game, ini, home, qtbot, wait, history_here
 ):
     def press(button):
         assert button.isVisible()
@@ -75,7 +75,7 @@ def test_first_run_a_match_a_change_of_sensitivity_and_the_history(
     assert (headline(app).caption, headline(app).score) == ("Victory", "1–0")
     assert "Tonight: 1 W – 0 L" in app.tray.icon.toolTip()
 
-    history = app.windows.history
+    history = history_here()
     table = history.page.table
     wait(lambda: table.model().rowCount() == 1)
     table.setCurrentIndex(table.model().index(0, 0))
@@ -94,7 +94,7 @@ def test_first_run_a_match_a_change_of_sensitivity_and_the_history(
     wait(lambda: not app.tray.actions["end_session"].isVisible())
 
 
-def test_the_hotkeys_dismiss_the_podium_and_open_the_last_review(launch, game, wait):
+def test_the_hotkeys_dismiss_the_podium_and_open_the_last_review(launch, game, wait, history_here):
     app, story = launch(), Story()
     for guid, key in ((GUID, "show"), (OTHER_GUID, "review")):
         story = Story(guid=guid, after=story).start().score_for(0)
@@ -105,8 +105,8 @@ def test_the_hotkeys_dismiss_the_podium_and_open_the_last_review(launch, game, w
         app.hotkeys.pressed.emit(key)
         assert (app.overlay.window.isVisible(), app.overlay.hidden) == (False, False)
         story.destroy()
-    wait(lambda: app.windows.history.match)
-    assert app.windows.history.match.match_id == OTHER_GUID
+    wait(lambda: history_here().match)
+    assert history_here().match.match_id == OTHER_GUID
 
 
 def test_language_and_theme_apply_at_once(launch, game, wait):

@@ -84,7 +84,7 @@ def explained(app):
 
 
 def test_a_match_is_recorded_unseen_and_explained_afterwards(
-    windows, shown, launch, game, home, wait
+    windows, shown, launch, game, home, wait, history_here
 ):
     app, story = launch(first_run_done=False), Story().start()
     send(game, story)
@@ -102,7 +102,8 @@ def test_a_match_is_recorded_unseen_and_explained_afterwards(
 
     windows.state, windows.title = DESKTOP, "Notes"
     app.guard.check()
-    assert {"rlprob overlay", "rlprob", "Welcome to rlprob", "rlprob history"} <= set(shown)
+    assert {"rlprob overlay", "rlprob", "Welcome to rlprob"} <= set(shown)
+    wait(lambda: "rlprob history" in shown)
     assert explained(app)
 
     send(game, Story(guid=OTHER_GUID).start())

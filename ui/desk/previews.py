@@ -7,7 +7,7 @@ from rlprob.players.installed import installed_browsers
 from rlprob.stream.preview import PICTURER, Page, Picture
 from rlprob.text import Text, say
 
-from .child_link import ChildLink
+from ..child_link import ChildLink
 
 NO_BROWSER = say(
     "Previews need Edge, Chrome or Chromium, and none was found. The sources still work in OBS: "

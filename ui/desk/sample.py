@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rlprob.engine.engine import Engine
 from rlprob.pipeline.snapshot import Snapshot
 
-from .child_link import ChildLink
+from ..child_link import ChildLink
 
 _MAKER = "rlprob.simulator.sample_process"
 _FRAME_MS = 200

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QPushButton, QWidget
@@ -25,7 +25,14 @@ from .who_played import WhoPlayed
 
 if TYPE_CHECKING:
     from rlprob.engine.importing import ImportResult
-    from rlprob.engine.replay_owners import Unproven
+
+
+class News(NamedTuple):
+    """What the strip says. An import's `result` adds its skipped files and its question."""
+
+    text: str
+    tone: Tone
+    result: "ImportResult | None" = None
 
 
 class Transfers(QWidget):
@@ -37,7 +44,7 @@ class Transfers(QWidget):
     def __init__(self, home: Home, hides_names: Callable[[], bool]) -> None:
         super().__init__()
         self._home, self._hides_names = home, hides_names
-        self._unproven: Sequence[Unproven] = ()
+        self._news = News("", "info")
         self._task: Task | None = None
         self.banner = Banner()
         self.progress = ProgressBar()
@@ -75,6 +82,7 @@ class Transfers(QWidget):
         ]
 
     def tell(self, text: str, tone: Tone = "info") -> None:
+        self._news = News(text, tone)
         self.banner.tell(text, tone)
         self.progress.setVisible(self.busy)
         self.dismiss.setText(tr("Stop") if self.busy else tr("Close"))
@@ -82,6 +90,16 @@ class Transfers(QWidget):
         self.who_button.hide()
         self.skipped.hide()
         self.show()
+
+    def news(self) -> News | None:
+        """What has yet to be dismissed. Damage is not kept: each window finds it for itself."""
+        return self._news if not self.isHidden() and self.rescue_button.isHidden() else None
+
+    def repeat(self, news: News | None) -> None:
+        if news:
+            self.tell(news.text, news.tone)
+            if news.result:
+                self._show_details(news.result)
 
     def offer_rescue(self, damage: Text | None, tone: Tone = "warning") -> None:
         if not self.busy:
@@ -133,7 +151,7 @@ class Transfers(QWidget):
         from rlprob.engine.importing import settle_owners
         from rlprob.engine.replay_owners import candidates
 
-        replays = self._unproven
+        replays = self._news.result.unproven if self._news.result else ()
 
         def settle() -> None:
             accounts = dialog.accounts
@@ -241,7 +259,10 @@ class Transfers(QWidget):
     def _report(self, result: "ImportResult", sentences: Sequence[Text]) -> None:
         tone: Tone = "warning" if result.skipped or result.unanswered else "info"
         self.tell(" ".join(map(tr, sentences)), tone)
-        self._unproven = result.unproven
+        self._show_details(result)
+
+    def _show_details(self, result: "ImportResult") -> None:
+        self._news = self._news._replace(result=result)
         self.who_button.setText(
             tr("Say who you are…") if result.unanswered else tr("Change who you are…")
         )

@@ -2,9 +2,9 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -22,13 +22,12 @@ from rlprob.settings import Settings
 
 from ..i18n import language, tr
 from ..rail import Rail
-from ..system.interpreter import give_back_memory
 from ..widgets import Task, column, panel, row
 from .look import Look
 from .match_list import MatchList
 from .page import Context, Page
 from .sidebar import PAGES, page_list, page_number
-from .transfers import Transfers
+from .transfers import News, Transfers
 
 if TYPE_CHECKING:
     from .match_page import MatchPage
@@ -41,10 +40,19 @@ PREFERRED_SIZE = QSize(1240, 820)
 LET_GO_MS = 5000
 
 
+class Left(NamedTuple):
+    """What the next window takes over from one that was closed."""
+
+    geometry: QByteArray
+    page: int
+    news: News | None
+
+
 class HistoryWindow(QWidget):
     history_changed = Signal()  # by a deletion or an import made here
+    done = Signal()  # it has stayed closed, and has no work left
 
-    def __init__(self, home: Home, settings: Settings) -> None:
+    def __init__(self, home: Home, settings: Settings, left: Left | None = None) -> None:
         super().__init__()
         self._home = home
         self._settings = settings
@@ -56,9 +64,12 @@ class HistoryWindow(QWidget):
         self.transfers.deleted.connect(self._close_if_deleted)
         self._letting_go = QTimer(self, singleShot=True, interval=LET_GO_MS)
         self._letting_go.timeout.connect(self._let_go)
-        self._build(MATCHES)
+        self._build(left.page if left else MATCHES)
         self.setAcceptDrops(True)
         self.resize(PREFERRED_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+        if left:
+            self.restoreGeometry(left.geometry)
+            self.transfers.repeat(left.news)
 
         for number in range(len(PAGES)):
             QShortcut(QKeySequence(f"Ctrl+{number + 1}"), self, partial(self.show_page, number))
@@ -66,6 +77,9 @@ class HistoryWindow(QWidget):
             QShortcut(QKeySequence(keys), self, self.close_match)
         QShortcut(QKeySequence("F5"), self, self.refresh)
         QShortcut(QKeySequence("Ctrl+W"), self, self.close)
+
+    def left(self) -> Left:
+        return Left(self.saveGeometry(), self.pages.currentRow(), self.transfers.news())
 
     def refresh(self) -> None:
         """Read the history again, for each page only once it is on show."""
@@ -164,10 +178,11 @@ class HistoryWindow(QWidget):
         old.deleteLater()
 
     def _let_go(self) -> None:
-        """Drop the pages and the window's own picture. An import or a save carries on."""
-        self._content.destroyed.connect(lambda: QTimer.singleShot(0, give_back_memory))
-        self._build_again()
-        self.destroy()
+        """An import or a save is seen through first."""
+        if Task.any_running():
+            self._letting_go.start()
+        else:
+            self.done.emit()
 
     def _turn_page(self) -> None:
         number = self.pages.currentRow()

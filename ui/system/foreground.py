@@ -1,4 +1,4 @@
-"""What Windows says of the window in front. These are plain queries: no process is opened."""
+"""The window in front, on Windows. These are plain calls: no process is opened."""
 
 import ctypes
 import sys
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QPoint
 
 _RUNNING_D3D_FULL_SCREEN = 3
+_ANY_PROCESS = -1
 _GAME_TITLE = "Rocket League ("  # and then "64-bit, DX11, Cooked)"
 
 
@@ -35,6 +36,12 @@ def foreground_reader() -> Callable[[], Foreground] | None:
         user32.GetForegroundWindow.restype = user32.MonitorFromWindow.restype = wintypes.HANDLE
         return partial(read_foreground, user32, ctypes.WinDLL("shell32"))
     return None
+
+
+def share_the_foreground() -> None:
+    """Pass on our right to take the focus, which Windows would deny another of our processes."""
+    if sys.platform == "win32":
+        ctypes.windll.user32.AllowSetForegroundWindow(_ANY_PROCESS)
 
 
 def read_foreground(user32: Any, shell32: Any) -> Foreground:

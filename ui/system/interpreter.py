@@ -1,4 +1,4 @@
-"""Keeping Python's housekeeping out of the overlay's way, and giving memory back."""
+"""Keeping Python's housekeeping out of the windows' way, and giving memory back."""
 
 import ctypes
 import gc
@@ -7,7 +7,7 @@ import sys
 _TURN_SECONDS = 0.001
 
 
-def favour_the_overlay() -> None:
+def favour_painting() -> None:
     """Call it once, when the modules are loaded and before any window is made."""
     # A full collection stops every thread, and would spend its time on modules that never go.
     gc.freeze()

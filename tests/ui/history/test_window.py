@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QWidget
-from shiboken6 import isValid
 
 from rlprob.career.digests import digest_cache
 from rlprob.history.journal import Journal
@@ -133,21 +132,6 @@ def test_a_change_of_language_keeps_the_open_match(open_window, qtbot):
     settle(qtbot)
     assert "Victoire\n3–1" in words(window)
     assert "+12,5" in words(window)
-
-
-def test_a_window_left_closed_drops_its_pages_and_opens_again_whole(open_window, qtbot):
-    window = open_window(career())
-    before, size = page_text(window, qtbot, TRENDS), window.size()
-    trends = window.page
-    window.transfers.tell("Imported.")
-    window._letting_go.setInterval(0)
-    window.close()
-    qtbot.waitUntil(lambda: not isValid(trends))
-    assert not window.isVisible()
-    window.show()
-    settle(qtbot)
-    assert (words(window.page), window.size()) == (before, size)
-    assert "Imported." in words(window)
 
 
 def test_a_window_opened_again_at_once_keeps_the_open_match(open_window, qtbot):

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from rlprob.home import Home
@@ -130,6 +131,32 @@ def test_the_demo_opens_the_history_beside_the_overlay_and_no_guide(desk):
     assert b"Traceback" not in demo.stderr.read()
 
 
+def test_the_history_takes_the_focus_and_its_process_ends_with_a_crash_or_with_the_app(
+    desk, home, game
+):
+    def open_history():
+        desk.xdotool("key", "ctrl+shift+F11")
+        window = until(lambda: desk.find("rlprob history"))
+        until(lambda: desk.focused() == window)
+        return int(desk.xdotool("getwindowpid", window))
+
+    app = start_playing(desk, home, game)
+    first = open_history()
+    desk.xdotool("windowminimize", "--sync", desk.find("rlprob history"))
+    assert open_history() == first != app.pid
+
+    os.kill(first, signal.SIGSEGV)
+    log = home.logs / "rlprob.log"
+    until(lambda: "The history window stopped with code -11" in log.read_text())
+    assert "Segmentation fault" in log.read_text()
+    game.play(Story().start().sent)
+    until(lambda: desk.geometry(OVERLAY) == LIVE)
+
+    second = psutil.Process(open_history())
+    app.kill()
+    until(lambda: not second.is_running() or second.status() == psutil.STATUS_ZOMBIE)
+
+
 def test_a_failure_in_a_window_is_logged_and_the_app_goes_on(home):
     script = (
         "from rlprob import home, logs; from rlprob.ui.system import desktop;"
@@ -146,7 +173,8 @@ def test_starting_loads_nothing_heavy_and_keeps_no_source_in_memory():
     script = "import linecache, sys, rlprob.ui.app; print(len(linecache.cache), *sys.modules)"
     sources, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert int(sources) < 10
-    heavy = {"scipy", "pandas", "rich", "playwright", "rlprob.ui.history", "rlprob.ui.widgets"}
+    heavy = {"scipy", "pandas", "rich", "playwright", "rlprob.ui.widgets"}
+    heavy |= {"rlprob.ui.history.window", "rlprob.review.match_review", "rlprob.ball.path"}
     assert not heavy & set(modules)
 
 

@@ -24,6 +24,7 @@ class ChildLink(QObject):
 
     Each answer goes through `prepare` on another thread, then to `on_answer` on the window's.
     `on_end` follows if the child ends by itself. Nothing is called back after `close`.
+    `window` is as for `Child`.
     """
 
     _called = Signal(object)
@@ -34,11 +35,14 @@ class ChildLink(QObject):
         on_answer: Callable[[Any], object],
         on_end: Callable[[], object],
         prepare: Callable[[Any], object] = lambda answer: answer,
+        *,
+        window: bool = False,
     ) -> None:
         super().__init__()
         self._on_answer, self._on_end, self._prepare = on_answer, on_end, prepare
         self._orders: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._closed = False
+        self._closed, self._window = False, window
+        self._child: Child | None = None
         self._called.connect(self._call, Qt.ConnectionType.QueuedConnection)
         self._thread = threading.Thread(target=self._run, args=command, name="link", daemon=True)
         atexit.register(self._see_out)
@@ -51,10 +55,22 @@ class ChildLink(QObject):
         self._closed = True
         self._orders.put(None)
 
+    def wait(self) -> None:
+        """After `close`, until the child has gone."""
+        self._thread.join(_CLOSE_SECONDS + 1)
+        if self._thread.is_alive() and self._child:  # it has stopped reading, and the pipe is full
+            self._child.kill()
+        self._thread.join()
+
+    @property
+    def exit_code(self) -> int | None:
+        """None while the child runs, and if it never started."""
+        return self._child.process.returncode if self._child else None
+
     def _see_out(self) -> None:
         """The system would kill the child at exit, before it had removed its temporary files."""
         self.close()
-        self._thread.join()
+        self.wait()
 
     def _call(self, callback: Callable[[], object]) -> None:
         if not self._closed:
@@ -67,7 +83,8 @@ class ChildLink(QObject):
     def _run(self, *command: str) -> None:
         try:
             with tempfile.TemporaryFile() as complaints:
-                self._talk_to(Child(*command, stderr=complaints.fileno()))
+                self._child = Child(*command, stderr=complaints.fileno(), window=self._window)
+                self._talk_to(self._child)
                 complaints.seek(0)
                 if (said := complaints.read()[-2000:]) and not self._closed:
                     _log.warning("%s said: %s", command[0], said.decode(errors="replace"))
