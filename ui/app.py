@@ -63,7 +63,7 @@ def run(engine: Engine, *, demo: bool = False, only_overlay: bool = False) -> in
     try:
         controller = SettingsController(SettingsFile(engine.home))
         with closing(App(qt, controller, engine, demo=demo, only_overlay=only_overlay)) as app:
-            instance.knocked.connect(app.come_forward)
+            instance.knocked.connect(app.come_forward, Qt.ConnectionType.QueuedConnection)
             qt.aboutToQuit.connect(instance.stop_answering)
             # Not `quit`, which a window may refuse, and which would mark the guide as finished.
             app.finished.connect(lambda: qt.exit(0), Qt.ConnectionType.QueuedConnection)

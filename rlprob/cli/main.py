@@ -10,6 +10,7 @@ import click
 
 from rlprob import __version__
 from rlprob.errors import RlprobError, held_elsewhere
+from rlprob.imports import hash_without_openssl
 
 COMMANDS = (
     *("run", "demo", "watch", "play", "odds", "setup", "doctor"),
@@ -56,9 +57,15 @@ def cli() -> None:
     """Your chance of winning a Rocket League match, live. With no command, runs the overlay."""
 
 
-def main() -> None:
+def travel_light() -> None:
+    """Call it before numpy or anything that hashes is imported."""
     # One thread is enough for our small arrays, and idle BLAS threads would spin beside the game.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    hash_without_openssl()
+
+
+def main() -> None:
+    travel_light()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

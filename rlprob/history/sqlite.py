@@ -4,15 +4,9 @@ It imports pandas whenever that is installed, as it is with the PyMC extra. That
 a second and 60 MB, for a column type that we never store.
 """
 
-import sys
+from rlprob.imports import hidden
 
-_hidden = "pandas" not in sys.modules
-if _hidden:
-    sys.modules["pandas"] = None  # type: ignore[assignment]
-try:
+with hidden("pandas"):
     from sqlite_utils import Database
-finally:
-    if _hidden:
-        del sys.modules["pandas"]
 
 __all__ = ["Database"]

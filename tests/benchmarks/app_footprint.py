@@ -108,7 +108,6 @@ class Bench:
             "PYTHONPATH": os.pathsep.join(map(str, (folder, PROBE.parents[2]))),
             "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
             "PYTHONDONTWRITEBYTECODE": "",
-            "OPENBLAS_NUM_THREADS": "1",  # as `main` sets it, but the probe imports numpy sooner
         }
         server.start(
             sys.executable, "-c", COMPILE, environment=self._environment, stderr=None

@@ -8,7 +8,11 @@ and prints "toured". SIGUSR2 closes that window.
 import signal
 import time
 
-from rlprob.cli.main import main
+from rlprob.cli.main import main, travel_light
+
+travel_light()  # `main` would, but only after these imports
+# ruff: noqa: E402
+
 from rlprob.engine.engine import Engine
 from rlprob.engine.intake import Intake
 from rlprob.engine.publisher import Publisher

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
+from rlprob.ui.file_dialogs import file_dialog
 from rlprob.ui.i18n import set_language
-from rlprob.ui.qt_dialogs import file_dialog
 from rlprob.ui.theme import apply_theme
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from ..file_dialogs import chosen_files, file_dialog, save_dialog
 from ..i18n import tr
-from ..qt_dialogs import chosen_files, file_dialog, save_dialog
 
 
 def _standard_folder(suffix: str = "") -> Path:

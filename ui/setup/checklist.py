@@ -14,9 +14,9 @@ from rlprob.setup.ini import turn_on
 from rlprob.setup.install import find_games, game_ports, remember_ini
 from rlprob.text import Text
 
+from ..file_dialogs import chosen_files, file_dialog
 from ..i18n import tr
 from ..painting import fill_slanted, pen, smooth_painter, tint
-from ..qt_dialogs import chosen_files, file_dialog
 from ..theme import colours
 from ..widgets import Banner, Card, Task, button, column, label, row
 

@@ -22,8 +22,8 @@ from rlprob.recordings.anonymise import anonymise
 from rlprob.setup.doctor import Finding
 from rlprob.text import Text, say
 
+from ..file_dialogs import chosen_files, save_dialog
 from ..i18n import tr
-from ..qt_dialogs import chosen_files, save_dialog
 from ..theme import colours
 from ..widgets import Banner, Card, ProgressBar, Task, button, column, label, row, rule
 from .checklist import Checklist, breakable, titled

@@ -1,12 +1,15 @@
 """One app for each home. A second launch knocks at the first and leaves."""
 
+import contextlib
 import hashlib
 import os
+import sys
+import threading
 import time
+from multiprocessing.connection import Client, Listener  # Qt's own would load 3 MB
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QLockFile, QObject, Signal
-from PySide6.QtNetwork import QLocalServer, QLocalSocket
 
 from rlprob.errors import RlprobError
 from rlprob.home import Home
@@ -22,12 +25,13 @@ class SingleInstance(QObject):
     def __init__(self, home: Home) -> None:
         super().__init__()
         where = os.fsencode(os.path.normcase(home.root.resolve()))
-        self._name = f"rlprob-{hashlib.sha256(where).hexdigest()[:16]}"
-        self.lock_path = Path(QDir.tempPath(), f"{self._name}.lock")
+        name = f"rlprob-{hashlib.sha256(where).hexdigest()[:16]}"
+        self.lock_path = Path(QDir.tempPath(), f"{name}.lock")
         self._lock = QLockFile(str(self.lock_path))
         self._lock.setStaleLockTime(0)  # by its owner's death alone, never by its age
-        self._server = QLocalServer(self)
-        self._server.newConnection.connect(self._answer)
+        folder = r"\\.\pipe" if sys.platform == "win32" else QDir.tempPath()
+        self._address = f"{folder}{os.sep}{name}"
+        self._answering: threading.Thread | None = None
 
     def claim(self) -> bool:
         """Take the home. False when another has it, and has been told of this launch."""
@@ -45,24 +49,42 @@ class SingleInstance(QObject):
                 raise RlprobError(
                     "rlprob is already running but does not answer. End it and start it again."
                 )
-        QLocalServer.removeServer(self._name)
-        self._server.listen(self._name)
+        self._listen()
         return True
 
     def stop_answering(self) -> None:
         """Make a new launch wait for the lock, rather than knock at an app that is leaving."""
-        self._server.close()
+        if self._answering:
+            answering, self._answering = self._answering, None
+            if self._knock():  # which wakes it
+                answering.join(PATIENCE_SECONDS)
 
     def release(self) -> None:
         self.stop_answering()
         self._lock.unlock()
 
-    def _knock(self) -> bool:
-        socket = QLocalSocket()
-        socket.connectToServer(self._name)
-        return socket.waitForConnected(500)
+    def _listen(self) -> None:
+        with contextlib.suppress(OSError):  # the lock still keeps a second app out
+            if sys.platform != "win32":
+                Path(self._address).unlink(missing_ok=True)  # a crash leaves it
+            door = Listener(self._address)
+            self._answering = threading.Thread(
+                target=self._answer, args=(door,), name="knocks", daemon=True
+            )
+            self._answering.start()
 
-    def _answer(self) -> None:
-        while self._server.hasPendingConnections():
-            self._server.nextPendingConnection().deleteLater()
-        self.knocked.emit()
+    def _knock(self) -> bool:
+        try:
+            Client(self._address).close()
+        except OSError:
+            return False
+        return True
+
+    def _answer(self, door: Listener) -> None:
+        """Nothing is ever read: that someone came is the whole message."""
+        with contextlib.suppress(OSError), door:
+            while True:
+                door.accept().close()
+                if not self._answering:
+                    return
+                self.knocked.emit()

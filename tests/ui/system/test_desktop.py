@@ -170,11 +170,16 @@ def test_a_failure_in_a_window_is_logged_and_the_app_goes_on(home):
 
 
 def test_starting_loads_nothing_heavy_and_keeps_no_source_in_memory():
-    script = "import linecache, sys, rlprob.ui.app; print(len(linecache.cache), *sys.modules)"
+    script = (
+        "from rlprob.cli.main import travel_light; travel_light();"
+        "import linecache, sys, rlprob.cli.run, rlprob.history.store, rlprob.ui.app;"
+        "print(len(linecache.cache), *sys.modules)"
+    )
     sources, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert int(sources) < 10
     heavy = {"scipy", "pandas", "rich", "playwright", "rlprob.ui.widgets"}
     heavy |= {"rlprob.ui.history.window", "rlprob.review.match_review", "rlprob.ball.path"}
+    heavy |= {"PySide6.QtNetwork", "rlprob.ui.file_dialogs"}
     assert not heavy & set(modules)
 
 
