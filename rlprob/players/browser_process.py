@@ -7,42 +7,18 @@ and never shown. So no script of the site's runs, no redirect is followed and no
 import asyncio
 import base64
 import contextlib
-import os
 import sys
-import threading
-import time
 from typing import Any
 
 import msgspec
-import psutil
-from playwright.async_api import Browser, CDPSession, Error, Playwright, async_playwright
+from playwright.async_api import CDPSession, Error, async_playwright
 
-from rlprob.child import NICENESS
-from rlprob.players.browser import CLOSE_SECONDS, BrowserReport, Fetch, Fetched, Started, Stopped
-from rlprob.players.browser_features import disabling_switches
+from rlprob.players.browser import BrowserReport, Fetch, Fetched, Started, Stopped
+from rlprob.players.browser_child import end_with_family, launch, lower_priority, take_orders
+from rlprob.players.browser_child import launch_options as launch_options  # its released place
 from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
 _HEADERS = ("retry-after", "date", "cf-mitigated")
-
-
-def launch_options(host: str) -> dict[str, Any]:
-    root = sys.platform != "win32" and os.geteuid() == 0
-    return {
-        "headless": True,
-        "chromium_sandbox": not root,  # Chromium refuses to sandbox as root
-        "args": [
-            "--disable-gpu",
-            "--disable-software-rasterizer",
-            "--disable-background-networking",
-            "--disable-component-update",
-            "--disable-crash-reporter",
-            "--disable-auto-reload",
-            *disabling_switches(),
-            "--renderer-process-limit=1",
-            "--no-proxy-server",
-            f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {host}",
-        ],
-    }
 
 
 class Tab:
@@ -99,24 +75,6 @@ def _report(report: BrowserReport) -> None:
         sys.stdout.buffer.flush()
 
 
-def lower_priority() -> None:
-    """Lower the whole family's priority: on Windows the browser raises the one it inherits."""
-    me = psutil.Process()
-    for process in (me, *me.children(recursive=True)):
-        with contextlib.suppress(psutil.Error):
-            if sys.platform == "win32":
-                process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-            else:
-                process.nice(max(process.nice(), NICENESS))
-
-
-async def launch(playwright: Playwright, host: str, programs: list[str]) -> Browser:
-    for program in programs[:-1]:
-        with contextlib.suppress(Error):
-            return await playwright.chromium.launch(executable_path=program, **launch_options(host))
-    return await playwright.chromium.launch(executable_path=programs[-1], **launch_options(host))
-
-
 async def _work(tab: Tab, orders: asyncio.Queue[Fetch]) -> None:
     while True:
         reply = await tab.fetch(await orders.get())
@@ -125,10 +83,10 @@ async def _work(tab: Tab, orders: asyncio.Queue[Fetch]) -> None:
 
 
 async def _serve(host: str, programs: list[str]) -> None:
-    loop = asyncio.get_running_loop()
     orders: asyncio.Queue[Fetch] = asyncio.Queue()
     done = asyncio.Event()
-    threading.Thread(target=_take_orders, args=(loop, orders, done), daemon=True).start()
+    sent = (msgspec.json.decode(line, type=Fetch) for line in sys.stdin.buffer)
+    take_orders(sent, orders.put_nowait, done.set)
     async with async_playwright() as playwright:
         browser = await launch(playwright, host, programs)
         browser.on("disconnected", lambda _: done.set())
@@ -143,25 +101,6 @@ async def _serve(host: str, programs: list[str]) -> None:
         for task in tasks:
             task.cancel()
         await browser.close()
-
-
-def _take_orders(
-    loop: asyncio.AbstractEventLoop, orders: asyncio.Queue[Fetch], done: asyncio.Event
-) -> None:
-    with contextlib.suppress(OSError, RuntimeError, msgspec.DecodeError):
-        for line in sys.stdin.buffer:
-            loop.call_soon_threadsafe(orders.put_nowait, msgspec.json.decode(line, type=Fetch))
-    with contextlib.suppress(RuntimeError):
-        loop.call_soon_threadsafe(done.set)
-    time.sleep(CLOSE_SECONDS)
-    end_with_family()  # the browser would not close
-
-
-def end_with_family() -> None:
-    for process in psutil.Process().children(recursive=True):
-        with contextlib.suppress(psutil.Error):
-            process.kill()
-    os._exit(0)  # a normal exit would wait for the thread that holds standard input
 
 
 def main() -> None:

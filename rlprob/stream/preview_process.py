@@ -6,15 +6,14 @@ and pickled `Picture`s go out. It ends when its input does.
 
 import asyncio
 import base64
-import contextlib
+import itertools
 import pickle
 import sys
-import threading
 import traceback
 
 from playwright.async_api import BrowserContext, async_playwright
 
-from rlprob.players.browser_process import end_with_family, launch, lower_priority
+from rlprob.players.browser_child import end_with_family, launch, lower_priority, take_orders
 from rlprob.stream.preview import Page, Picture
 
 _GAP_SECONDS = 0.5
@@ -28,8 +27,6 @@ window.nextChange = async () => {
   changed = new Promise((resolve) => (note = resolve));
 };
 """
-
-_Orders = asyncio.Queue[tuple[Page, ...] | None]
 
 
 async def _follow(context: BrowserContext, page: Page) -> None:
@@ -51,9 +48,9 @@ async def _follow(context: BrowserContext, page: Page) -> None:
 
 
 async def _serve(programs: list[str]) -> None:
-    orders: _Orders = asyncio.Queue()
-    loop = asyncio.get_running_loop()
-    threading.Thread(target=_take_orders, args=(loop, orders), daemon=True).start()
+    orders: asyncio.Queue[tuple[Page, ...] | None] = asyncio.Queue()
+    sent = map(pickle.load, itertools.repeat(sys.stdin.buffer))
+    take_orders(sent, orders.put_nowait, lambda: orders.put_nowait(None))
     async with (
         async_playwright() as playwright,
         await launch(playwright, "127.0.0.1", programs) as browser,
@@ -68,14 +65,6 @@ async def _serve(programs: list[str]) -> None:
                 pages = await orders.get()
                 for tab in tabs:
                     tab.cancel()
-
-
-def _take_orders(loop: asyncio.AbstractEventLoop, orders: _Orders) -> None:
-    with contextlib.suppress(RuntimeError):  # the loop has ended
-        with contextlib.suppress(OSError, EOFError):
-            while True:
-                loop.call_soon_threadsafe(orders.put_nowait, pickle.load(sys.stdin.buffer))
-        loop.call_soon_threadsafe(orders.put_nowait, None)
 
 
 def main() -> None:

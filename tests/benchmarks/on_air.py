@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 
 from rlprob.home import Home
 from rlprob.pipeline.snapshot import Snapshot
-from rlprob.players.browser_process import launch_options
+from rlprob.players.browser_child import launch_options
 from rlprob.players.installed import installed_browsers
 from rlprob.simulator.sample import sample_engine
 from rlprob.stream.server import StreamServer

@@ -27,7 +27,7 @@ from rlprob.home import Home
 from rlprob.pipeline.current_match import facts_of
 from rlprob.pipeline.pipeline import Pipeline
 from rlprob.pipeline.record import MatchRecord
-from rlprob.players.browser_process import launch_options
+from rlprob.players.browser_child import launch_options
 from rlprob.players.installed import installed_browsers
 from rlprob.review.card import podium_card
 from rlprob.review.match_review import review_match

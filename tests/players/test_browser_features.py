@@ -3,7 +3,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from rlprob.players import browser_features
-from rlprob.players.browser_process import launch_options
+from rlprob.players.browser_child import launch_options
 from rlprob.players.installed import installed_browsers
 
 SWITCH = "--disable-features="

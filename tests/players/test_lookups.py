@@ -346,7 +346,7 @@ def test_a_browser_that_will_not_start_is_reported_and_the_next_is_tried(
 @posix_only
 @pytest.mark.parametrize(("user", "sandboxed"), [(0, False), (1000, True)])
 def test_the_sandbox_is_off_only_for_root(monkeypatch, user, sandboxed):
-    from rlprob.players.browser_process import launch_options
+    from rlprob.players.browser_child import launch_options
 
     monkeypatch.setattr(os, "geteuid", lambda: user)
     assert launch_options("127.0.0.1")["chromium_sandbox"] is sandboxed

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from rlprob.pipeline.snapshot import Snapshot
-from rlprob.players.browser_process import launch_options
+from rlprob.players.browser_child import launch_options
 from rlprob.players.installed import installed_browsers
 from rlprob.stream.server import StreamServer
 from tests.support.on_air import open_source

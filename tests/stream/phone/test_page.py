@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from rlprob.match.events import Club
 from rlprob.pipeline.pipeline import Pipeline
 from rlprob.pipeline.snapshot import CONNECTED, SeriesScore, Snapshot
-from rlprob.players.browser_process import launch_options
+from rlprob.players.browser_child import launch_options
 from rlprob.players.installed import installed_browsers
 from rlprob.scene.compose import Attention, compose
 from rlprob.scene.types import Why
