@@ -9,7 +9,8 @@ from typing import Literal
 from rlprob.errors import RlprobError
 from rlprob.game.connection import Ports
 from rlprob.setup.ini import STAMP, is_fullscreen, read_stats_api
-from rlprob.setup.install import Game, game_inis
+from rlprob.setup.install import game_inis
+from rlprob.setup.launchers import Game
 from rlprob.setup.stats_api import RATE
 from rlprob.text import Text, say
 

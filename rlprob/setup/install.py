@@ -1,103 +1,24 @@
-"""Finding the game through its launchers, since anti-cheat hides the running program's path."""
+"""This PC's copies of the game, listed or chosen by hand, and what their files say."""
 
 import contextlib
-import json
 import os
-import re
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-
-import platformdirs
 
 from rlprob.errors import RlprobError, saving
 from rlprob.files import write_json
 from rlprob.game.connection import Ports
 from rlprob.home import Home
+from rlprob.setup.launchers import STEAM_INSTALL, Game, Places, json_field, listed_games
 from rlprob.setup.stats_api import DEFAULT_PORT, DEFAULT_WEB_PORT, plan, read_ini
 from rlprob.text import say
 
-STEAM_APP = "252950"
-EPIC_APP = "Sugar"
-
-_USER_FOLDER = "My Games/Rocket League/TAGame"
 _TEMPLATE = "TAGame/Config/DefaultStatsAPI.ini"
-_STEAM_INSTALL = "common/rocketleague"
-_LIBRARY = re.compile(r'"(?:path|\d+)"\s+"([^"/\\]*[/\\][^"]*)"', re.IGNORECASE)
-_MAX_LAUNCHER_BYTES = 1 << 20
-
-
-@dataclass(frozen=True)
-class Game:
-    """One copy. `user_folder` is its `TAGame` in Documents, which exists once it has been run."""
-
-    launcher: str
-    install: Path | None
-    user_folder: Path
-    chosen_ini: Path | None = None
-
-    @property
-    def ini(self) -> Path | None:
-        """The Stats API ini that the game obeys."""
-        candidates = [self.user_folder / "Config" / "TAStatsAPI.ini"]
-        if self.install:
-            config = self.install / "TAGame" / "Config"
-            candidates += [config / "TAStatsAPI.ini", config / "DefaultStatsAPI.ini"]
-        return next(filter(os.path.isfile, candidates), self.chosen_ini)
-
-    @property
-    def system_settings(self) -> Path:
-        return self.user_folder / "Config" / "TASystemSettings.ini"
-
-    @property
-    def log(self) -> Path:
-        return self.user_folder / "Logs" / "Launch.log"
-
-
-@dataclass(frozen=True)
-class Places:
-    """Where this machine's launchers keep their records."""
-
-    documents: Path
-    steam: tuple[Path, ...] = ()
-    epic_manifests: Path | None = None
-    heroic: tuple[Path, ...] = ()
-
-    @classmethod
-    def here(cls) -> "Places":
-        # On Windows this asks the Known Folder API, which knows where OneDrive has moved it.
-        documents = platformdirs.user_documents_path()
-        if sys.platform == "win32":
-            program_data = Path(os.environ.get("PROGRAMDATA", "C:/ProgramData"))
-            programs = Path(os.environ.get("PROGRAMFILES(X86)", "C:/Program Files (x86)"))
-            return cls(
-                documents,
-                (*_steam_in_registry(), programs / "Steam"),
-                program_data / "Epic/EpicGamesLauncher/Data/Manifests",
-                (platformdirs.user_config_path("heroic", appauthor=False, roaming=True),),
-            )
-        home = Path.home()
-        return cls(
-            documents,
-            steam=(
-                home / ".steam/steam",
-                home / ".local/share/Steam",
-                home / ".var/app/com.valvesoftware.Steam/.local/share/Steam",
-                home / "snap/steam/common/.local/share/Steam",
-            ),
-            heroic=(
-                platformdirs.user_config_path("heroic"),
-                home / ".var/app/com.heroicgameslauncher.hgl/config/heroic",
-            ),
-        )
 
 
 def find_games() -> list[Game]:
     """Every copy, the one played last first."""
     places = Places.here()
-    native = places.documents / _USER_FOLDER
-    games = [*_steam(places, native), *_epic(places, native), *_heroic(places, native)]
+    native, games = places.user_folder, listed_games(places)
     chosen = _chosen(native)
     if chosen and chosen.ini not in game_inis(games):
         games.insert(0, chosen)
@@ -128,7 +49,7 @@ def template_of(ini: Path) -> Path | None:
     ]
     # A named ini may be in an install, or a Proton prefix, that no launcher lists.
     installs += real.parents[2:3]
-    installs += [up.parent / _STEAM_INSTALL for up in real.parents if up.name == "compatdata"]
+    installs += [up.parent / STEAM_INSTALL for up in real.parents if up.name == "compatdata"]
     templates = [install / _TEMPLATE for install in installs if os.path.isfile(install / _TEMPLATE)]
     if any(Path(os.path.realpath(template)) == real for template in templates):
         return None
@@ -178,7 +99,7 @@ def _chosen_note() -> Path:
 
 def _chosen(native: Path) -> Game | None:
     """The remembered ini's copy. Its `TAGame/Config` is in Documents or in the install."""
-    name = _field(_chosen_note(), "ini")
+    name = json_field(_chosen_note(), "ini")
     if not (isinstance(name, str) and os.path.isfile(name)):
         return None
     ini = Path(name)
@@ -186,88 +107,3 @@ def _chosen(native: Path) -> Game | None:
     if os.path.isfile(ini.with_name("DefaultStatsAPI.ini")) and ini.parent.name == "Config":
         return Game("", folder.parent, native, ini)
     return Game("", None, folder if ini.parent.name == "Config" else ini.parent, ini)
-
-
-def _steam_in_registry() -> list[Path]:
-    if sys.platform == "win32":
-        import winreg
-
-        with (
-            contextlib.suppress(OSError),
-            winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Software\Valve\Steam") as key,
-        ):
-            return [Path(str(winreg.QueryValueEx(key, "SteamPath")[0]))]
-    return []
-
-
-def _steam(places: Places, native: Path) -> Iterator[Game]:
-    listed = [
-        Path(library.replace("\\\\", "\\"))
-        for root in places.steam
-        for folder in ("steamapps", "config")
-        for library in _LIBRARY.findall(_text(root / folder / "libraryfolders.vdf"))
-    ]
-    libraries = dict.fromkeys(
-        Path(os.path.realpath(library / "steamapps"))
-        for library in (*places.steam, *listed)
-        if os.path.isdir(library)
-    )
-    for library in libraries:
-        install = library / _STEAM_INSTALL
-        if os.path.isdir(install / "TAGame"):
-            # Proton's prefix is usually beside the game, but can be in another library.
-            prefixes = [apps / "compatdata" / STEAM_APP for apps in (library, *libraries)]
-            yield Game("Steam", install, _in_prefixes(prefixes) or native)
-
-
-def _epic(places: Places, native: Path) -> Iterator[Game]:
-    for manifest in sorted(places.epic_manifests.glob("*.item")) if places.epic_manifests else ():
-        install = _folder(manifest, "InstallLocation")
-        if install and _field(manifest, "AppName") == EPIC_APP:
-            yield Game("Epic", install, native)
-
-
-def _heroic(places: Places, native: Path) -> Iterator[Game]:
-    for root in places.heroic:
-        config = root / "GamesConfig" / f"{EPIC_APP}.json"
-        prefix = _folder(config, EPIC_APP, "winePrefix") or _folder(config, "winePrefix")
-        user_folder = _in_prefixes([prefix]) if prefix else None
-        installed = root / "legendaryConfig" / "legendary" / "installed.json"
-        install = _folder(installed, EPIC_APP, "install_path")
-        if install or user_folder:
-            yield Game("Heroic", install, user_folder or native)
-
-
-def _in_prefixes(prefixes: list[Path]) -> Path | None:
-    found = (
-        folder
-        for prefix in prefixes
-        for drive in ("pfx/drive_c", "drive_c")
-        if os.path.isdir(prefix / drive)
-        for folder in sorted((prefix / drive).glob(f"users/*/*Documents/{_USER_FOLDER}"))
-    )
-    return next(found, None)
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(_MAX_LAUNCHER_BYTES)
-    except OSError:
-        return ""
-
-
-def _field(path: Path, *keys: str) -> object:
-    try:
-        value = json.loads(_text(path))
-        for key in keys:
-            value = value[key]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
-    return value
-
-
-def _folder(path: Path, *keys: str) -> Path | None:
-    value = _field(path, *keys)
-    folder = os.path.expanduser(value) if isinstance(value, str) else ""
-    return Path(folder) if os.path.isdir(folder) else None

@@ -6,7 +6,8 @@ import pytest
 
 from rlprob.setup.doctor import examine_game
 from rlprob.setup.ini import read_stats_api, turn_on
-from rlprob.setup.install import Places, find_games
+from rlprob.setup.install import find_games
+from rlprob.setup.launchers import Places
 from tests.support.installs import (
     SHIPPED_INI,
     install_game,

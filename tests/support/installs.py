@@ -3,7 +3,7 @@
 import os
 import socket
 
-from rlprob.setup.install import Places
+from rlprob.setup.launchers import Places
 
 SECTION = "[TAGame.MatchStatsExporter_TA]"
 SHIPPED_INI = (
