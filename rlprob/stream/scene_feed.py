@@ -12,9 +12,10 @@ from websockets.exceptions import ConnectionClosed
 from rlprob.match.events import Ended
 from rlprob.pipeline.snapshot import Snapshot
 from rlprob.scene.speech import speaking
-from rlprob.stream.scene import View, latest_part, match_part, session_part
+from rlprob.stream.scene import View, session_part
 from rlprob.stream.scene_curve import curve_part
 from rlprob.stream.scene_final import final_part
+from rlprob.stream.scene_match import latest_part, match_part
 from rlprob.stream.stage import Stage
 
 RESULT_SECONDS = 20.0

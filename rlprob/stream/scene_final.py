@@ -14,8 +14,9 @@ from rlprob.pipeline.recap import Recap, TurningPoint
 from rlprob.pipeline.snapshot import Snapshot
 from rlprob.scene import formats
 from rlprob.scene.speech import tr
-from rlprob.stream.scene import Match, View, forecast_of, match_of, order_of
+from rlprob.stream.scene import View, forecast_of, order_of
 from rlprob.stream.scene_curve import Curve, curve_part
+from rlprob.stream.scene_match import Match, match_of
 from rlprob.stream.stage import Stage
 from rlprob.text import capitalised
 

@@ -12,10 +12,11 @@ from rlprob.match.events import Club
 from rlprob.pipeline.recap import Recap, RecapShot, TurningPoint
 from rlprob.pipeline.snapshot import CONNECTED, Casting, Override, SeriesScore, Snapshot
 from rlprob.stream import scene_feed
-from rlprob.stream.scene import View, match_part, session_part
+from rlprob.stream.scene import View, session_part
 from rlprob.stream.scene_curve import curve_part
 from rlprob.stream.scene_feed import ON_AIR, SceneFeed
 from rlprob.stream.scene_final import final_part
+from rlprob.stream.scene_match import match_part
 from rlprob.stream.stage import Stage
 from rlprob.text import Text
 from tests.support.snapshots import SESSION, kickoff, lobby, moment, podium
