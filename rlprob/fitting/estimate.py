@@ -16,12 +16,13 @@ import msgspec
 import numpy as np
 from scipy.special import expit, logit
 
+from rlprob.arrays import Array
 from rlprob.files import write_atomically
 from rlprob.fitting.corpus import CorpusMatch
 from rlprob.forecast import score_clock
 from rlprob.forecast.factors import RATING_NOISE
 from rlprob.forecast.prematch import MMR_SLOPE
-from rlprob.learning.logistic import Array, fit_logistic, log_losses
+from rlprob.learning.logistic import fit_logistic, log_losses
 from rlprob.match import events as ev
 from rlprob.match.pitch import attack_sign
 from rlprob.review.estimate import (

@@ -10,7 +10,7 @@ from rlprob.game.messages import KMH_PER_UU_S
 from rlprob.match import events as ev
 from rlprob.match.clock import RESPAWN_SECONDS
 from rlprob.match.contacts import Contact
-from rlprob.match.pitch import AERIAL_HEIGHT, GOAL_HALF_WIDTH, GOAL_LINE, attack_sign
+from rlprob.match.pitch import AERIAL_HEIGHT, GOAL_HALF_WIDTH, GOAL_LINE, LAST_THIRD, attack_sign
 from rlprob.names import TEAM_NAMES
 from rlprob.text import Text, say
 
@@ -55,7 +55,6 @@ KICKOFF_SECONDS = 7.0
 _LINKED_SECONDS = 3.0  # one touch sets up the next only if it follows this soon
 _PRESSURE_SECONDS = 12.0
 _POWER_SHOT = 100 / KMH_PER_UU_S
-_LAST_THIRD = GOAL_LINE / 3
 
 
 class GoalCause(NamedTuple):
@@ -177,7 +176,7 @@ def _turnover(build_up: list[Contact], team: int) -> Iterator[GoalCause]:
         yield GoalCause("fifty", say("straight from a fifty"), "direct")
     if before is finish or finish.t - before.t > _LINKED_SECONDS:
         return
-    cleared = before.team != team and _depth(before, team) > _LAST_THIRD
+    cleared = before.team != team and _depth(before, team) > LAST_THIRD
     if before.contested:
         yield LOOSE_BALL
     elif cleared and finish.t - before.t > 0.4 and _depth(finish, team) > 0:
@@ -201,7 +200,7 @@ def _finish(round_: Round, build_up: list[Contact], team: int, now: float) -> It
     if before.team == team and before.seat != finish.seat and finish.t - before.t < 4:
         yield GoalCause("pass", say("a pass and a finish"), attacker=before.seat)
     for hit in reversed(build_up):
-        if now - hit.t < 6 and _depth(hit, team) < -_LAST_THIRD:
+        if now - hit.t < 6 and _depth(hit, team) < -LAST_THIRD:
             yield GoalCause("counter", say("a counter-attack"), seconds=now - hit.t)
     if len(build_up) >= 3 and all(hit.seat == finish.seat for hit in build_up[-3:]):
         yield GoalCause("solo", say("a solo run"))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from rlprob.arrays import Array
 from rlprob.forecast.prematch import VARIANT_COLUMNS, Variant
 from rlprob.learning.laplace import posterior
-from rlprob.learning.logistic import Array, log_losses
+from rlprob.learning.logistic import log_losses
 from rlprob.learning.prematch_store import CLEAR_GAIN, FEWEST_TO_CHOOSE, FIRST_TESTED, VariantScore
 
 

@@ -6,10 +6,10 @@ import warnings
 
 import numpy as np
 
+from rlprob.arrays import Array
 from rlprob.errors import RlprobError
 from rlprob.forecast.prematch import VARIANT_COLUMNS, PrematchModel, Variant
 from rlprob.learning.laplace import as_model, doubting, prior, usual_values
-from rlprob.learning.logistic import Array
 
 CHAINS = 4
 DRAWS = 4000

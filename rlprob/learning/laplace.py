@@ -4,6 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 from scipy.special import softmax
 
+from rlprob.arrays import Array
 from rlprob.forecast.factors import COLUMNS
 from rlprob.forecast.prematch import (
     BIAS_DEVIATION,
@@ -15,7 +16,7 @@ from rlprob.forecast.prematch import (
     PrematchModel,
     Variant,
 )
-from rlprob.learning.logistic import Array, fit_logistic, log_losses
+from rlprob.learning.logistic import fit_logistic, log_losses
 
 # Psyonix says that parties of mixed skill beat their plain average.
 BEST_PLAYER_LEAN = 0.03

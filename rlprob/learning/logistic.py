@@ -1,11 +1,10 @@
 """Logistic regression under a normal prior."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-Array = NDArray[np.float64]
+from rlprob.arrays import Array
 
 
 def fit_logistic(

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from rlprob.arrays import Array
 from rlprob.forecast.factors import COLUMNS, VALUES_VERSION, match_factors
 from rlprob.history.derived import Derived
 from rlprob.history.store import History
 from rlprob.learning.comparison import choose, compare
 from rlprob.learning.exact import fit_exactly
 from rlprob.learning.laplace import fit
-from rlprob.learning.logistic import Array
 from rlprob.learning.prematch_store import Trained, save_trained, training_matches
 from rlprob.match.events import Mode
 from rlprob.pipeline.record import MatchRecord

@@ -3,6 +3,7 @@
 Vector = tuple[float, float, float]
 
 GOAL_LINE = 5120.0
+LAST_THIRD = GOAL_LINE / 3
 SIDE_WALL = 4096.0
 CORNER = 1152.0  # how much of each wall a corner cuts off
 GOAL_HALF_WIDTH = 893.0

@@ -9,9 +9,9 @@ from typing import Self
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[np.float64]
+from rlprob.arrays import Array
 
 _BALL_UNITS = (8.0, 8.0, 8.0)
 _CAR_UNITS = (16.0, 16.0, 16.0, np.pi / 16)  # the place in uu, and the facing

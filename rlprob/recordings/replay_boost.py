@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from rlprob.recordings.replay_track import Array, T, latest
+from rlprob.arrays import Array
+from rlprob.recordings.replay_track import T, latest
 
 _AT_SPAWN = _BURNED_A_SECOND = 100 / 3
 _FULL_BYTE = 255

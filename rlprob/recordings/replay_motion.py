@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rlprob.arrays import Array
 from rlprob.ball.arena import overlaps
 from rlprob.match.events import BOOSTING, ON_GROUND, ON_WALL
 from rlprob.match.pitch import BALL_RADIUS
 from rlprob.match.sampler import Sampler
 from rlprob.recordings import replay_types as rt
 from rlprob.recordings.replay_actors import Body
-from rlprob.recordings.replay_track import AT, VELOCITY, Array, T, carried_on, latest, roofs
+from rlprob.recordings.replay_track import AT, VELOCITY, T, carried_on, latest, roofs
 
 _RIDE_HEIGHT = 40.0  # a car's centre is 17 uu above its wheels, and the arena's model is rough
 _LEAST_FLAT = 0.85  # cosine between its roof and the surface's normal

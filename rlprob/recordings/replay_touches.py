@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rlprob.arrays import Array
 from rlprob.ball.arena import GOAL_HEIGHT
+from rlprob.ball.physics import GRAVITY
 from rlprob.match.pitch import BALL_REACH, GOAL_HALF_WIDTH, GOAL_LINE
-from rlprob.recordings.replay_track import AT, LONGEST_STEP, ROTATION, VELOCITY, Array, T, rotated
+from rlprob.recordings.replay_track import AT, LONGEST_STEP, ROTATION, VELOCITY, T, rotated
 from rlprob.recordings.replay_types import Crossbar, Hit
 
-_GRAVITY = 650.0
 # One box stands for every car body.
 _BOX_CENTRE, _BOX_HALF = np.array([13.0, 0.0, 19.0]), np.array([62.0, 42.0, 18.0])
 
@@ -92,7 +93,7 @@ def _turning_points(before: Array, after: Array) -> Array:
 def _kicks(before: Array, after: Array) -> Array:
     kicks: Array = after[:, VELOCITY] - before[:, VELOCITY]
     airborne = np.maximum(before[:, AT][:, 2], after[:, AT][:, 2]) > BALL_REACH + 2
-    kicks[:, 2] += _GRAVITY * np.minimum(after[:, T] - before[:, T], LONGEST_STEP) * airborne
+    kicks[:, 2] += GRAVITY * np.minimum(after[:, T] - before[:, T], LONGEST_STEP) * airborne
     return kicks
 
 

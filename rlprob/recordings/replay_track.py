@@ -1,9 +1,9 @@
 """A body's track: a row for each update that the replay has of it."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from rlprob.arrays import Array
+
 T, AT, VELOCITY, ROTATION = 0, slice(1, 4), slice(4, 7), slice(7, 11)
 # A body at rest is not updated, so its last row can be seconds old. A moving one's is not.
 LONGEST_STEP = 0.25

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rlprob.arrays import Array
 from rlprob.pipeline.truth import Trail, Truth
 from rlprob.recordings.replay_actors import Body
-from rlprob.recordings.replay_track import Array, T, carried_on, latest, noses, roofs
+from rlprob.recordings.replay_track import T, carried_on, latest, noses, roofs
 
 _BALL_POINTS_A_SECOND, _CAR_POINTS_A_SECOND = 10, 4
 _LEAST_LEVEL_NOSE, _MOST_OVERTURNED = 0.7, -0.2

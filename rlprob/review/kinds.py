@@ -7,12 +7,11 @@ from itertools import zip_longest
 from rlprob.ball.arena import GOAL_HEIGHT
 from rlprob.ball.physics import GRAVITY
 from rlprob.match.events import SAVES
-from rlprob.match.pitch import GOAL_HALF_WIDTH, GOAL_LINE
+from rlprob.match.pitch import GOAL_HALF_WIDTH, GOAL_LINE, LAST_THIRD
 from rlprob.review.aim import as_seen, goalward, pace_of, place_of, range_of
 from rlprob.review.moves import REACTION_SECONDS, Move
 from rlprob.review.types import SURE_ENOUGH, TouchKind
 
-_LAST_THIRD = GOAL_LINE / 3
 _SAVE_SECONDS = 0.75  # the game credits nine in ten stops of a ball this close to going in
 _SHOT_SECONDS = 3.0
 _MISSED_SHOT_SECONDS, _MISSED_SHOT_PACE = 1.6, 1400.0
@@ -83,7 +82,7 @@ def _shoots(move: Move) -> bool:
 
 def _centres(move: Move) -> bool:
     (x, y, _), (across, forward, _) = place_of(move), as_seen(move, move.strike.outgoing)
-    wide = y > _LAST_THIRD and x > 2 * GOAL_HALF_WIDTH
+    wide = y > LAST_THIRD and x > 2 * GOAL_HALF_WIDTH
     return wide and -across > max(_CENTRE_PACE, abs(forward) / 2)
 
 
@@ -93,7 +92,7 @@ def _passes(move: Move) -> bool:
 
 
 def _clears(move: Move) -> bool:
-    if place_of(move)[1] > -_LAST_THIRD or move.at_own_goal:
+    if place_of(move)[1] > -LAST_THIRD or move.at_own_goal:
         return False
     across, forward, _ = as_seen(move, move.strike.outgoing)
     return math.hypot(max(across, 0), max(forward, 0)) >= _CLEAR_PACE

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from msgspec import UNSET
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
+from rlprob.arrays import Array
 from rlprob.ball.path import BallPath
 from rlprob.forecast.types import CurvePoint
 from rlprob.match import events as ev
@@ -17,8 +17,6 @@ from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.truth import Truth
 from rlprob.review.story import CurveStory
 from rlprob.review.types import Review
-
-Array = NDArray[np.float64]
 
 TRAIL_SECONDS = 4.0
 GOAL_HOLD = 1.2  # the picture rests on a goal for this long

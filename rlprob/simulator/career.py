@@ -11,6 +11,7 @@ from rlprob.match.events import Mode
 from rlprob.match.lobby import Lobby
 from rlprob.pipeline.pipeline import records_from
 from rlprob.pipeline.record import MatchRecord
+from rlprob.players.ranks import MMR_A_WIN
 from rlprob.simulator.matches import OWN_ID, lineup, stranger
 from rlprob.simulator.performance import perform
 from rlprob.simulator.plan import NEVER, MatchPlan, Span, plan_match
@@ -23,7 +24,6 @@ _MODES: tuple[Mode, ...] = ("2v2", "2v2", "2v2", "3v3", "2v2", "1v1")
 _MATCHES_AN_EVENING = 6
 _SLOT_SECONDS = 600
 _DAY_SECONDS = 86_400
-_MMR_A_WIN = 9
 
 
 def messages_of(sent: list[Sent]) -> list[Message]:
@@ -59,7 +59,7 @@ class Career:
         gap = sum(self.lobby_mmr[d.id] * (1 if d.team == side else -1) for d in drivers)
         edge = 0.1 + 0.0072 * gap / (len(drivers) / 2)
         plan = plan_match(rng, mode, drivers, edge, idle_teammate)
-        self.own_mmr[mode] += _MMR_A_WIN if plan.winner == side else -_MMR_A_WIN
+        self.own_mmr[mode] += MMR_A_WIN if plan.winner == side else -MMR_A_WIN
         return plan
 
     def past(self, count: int, until: float) -> Iterator[tuple[Lobby, MatchPlan]]:

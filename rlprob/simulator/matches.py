@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from rlprob.match.events import TEAM_SIZE, Mode
 from rlprob.simulator.performance import perform
 from rlprob.simulator.plan import NEVER, Span, plan_match
-from rlprob.simulator.truth import Truth
 from rlprob.simulator.wire import Driver, Sent
 
 OWN_NAME, OWN_ID = "ZeroSecond", "Steam|76561190000000001|0"
@@ -38,26 +37,6 @@ def lineup(rng: random.Random, mode: Mode, friends: Sequence[Driver] = ()) -> li
     return drivers
 
 
-def simulate_with_truth(
-    seed: int,
-    mode: Mode = "2v2",
-    *,
-    drivers: list[Driver] | None = None,
-    edge: float = 0.0,
-    states_per_second: float = 0.0,
-    loadout: Sequence[str] = (),
-    idle_teammate: Span = NEVER,
-) -> tuple[list[Sent], Truth]:
-    """A ranked match, seen by the first of `drivers`, and what really happened in it.
-
-    `edge` favours that player's side, in roughly log-odds of winning. A state follows each change
-    even at a rate of 0. The second driver sits still between the message times `idle_teammate`.
-    """
-    rng = random.Random(seed)
-    plan = plan_match(rng, mode, drivers or lineup(rng, mode), edge, idle_teammate)
-    return perform(plan, states_per_second, loadout)
-
-
 def simulate_match(
     seed: int,
     mode: Mode = "2v2",
@@ -68,14 +47,11 @@ def simulate_match(
     loadout: Sequence[str] = (),
     idle_teammate: Span = NEVER,
 ) -> list[Sent]:
-    """The messages of `simulate_with_truth`."""
-    sent, _ = simulate_with_truth(
-        seed,
-        mode,
-        drivers=drivers,
-        edge=edge,
-        states_per_second=states_per_second,
-        loadout=loadout,
-        idle_teammate=idle_teammate,
-    )
-    return sent
+    """The messages of a ranked match, seen by the first of `drivers`.
+
+    `edge` favours that player's side, in roughly log-odds of winning. A state follows each change
+    even at a rate of 0. The second driver sits still between the message times `idle_teammate`.
+    """
+    rng = random.Random(seed)
+    plan = plan_match(rng, mode, drivers or lineup(rng, mode), edge, idle_teammate)
+    return perform(plan, states_per_second, loadout)[0]

@@ -13,8 +13,9 @@ from rlprob.forecast.score_clock import GOALS_PER_MATCH
 from rlprob.game.messages import KMH_PER_UU_S
 from rlprob.match.events import MODES
 from rlprob.match.pitch import BALL_RADIUS, BALL_REACH, GOAL_HALF_WIDTH, GOAL_LINE, attack_sign
-from rlprob.simulator.matches import lineup, simulate_match, simulate_with_truth
-from rlprob.simulator.plan import plan_match
+from rlprob.simulator.matches import lineup, simulate_match
+from rlprob.simulator.performance import perform
+from rlprob.simulator.plan import NEVER, plan_match
 from tests.support.simulated import simulate_records
 
 # From 729 real matches: counts in five minutes, and medians in uu/s and uu.
@@ -28,6 +29,11 @@ REAL = {
 @functools.cache
 def matches(mode="2v2"):
     return [simulate_with_truth(seed, mode) for seed in range(12)]
+
+
+def simulate_with_truth(seed, mode="2v2", states_per_second=0, idle_teammate=NEVER):
+    rng = random.Random(seed)
+    return perform(plan_match(rng, mode, lineup(rng, mode), 0.0, idle_teammate), states_per_second)
 
 
 @pytest.fixture(scope="module")

@@ -25,13 +25,6 @@ UPGRADE = (
 )
 
 
-@pytest.fixture
-def server():
-    server = StreamServer(0, Snapshot())
-    yield server
-    server.stop()
-
-
 def port_of(server):
     return urlsplit(server.url).port
 

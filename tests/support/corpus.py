@@ -25,11 +25,6 @@ def corpus_messages(shared, match, states_per_second=0):
     return decode(recording_tool(shared).messages(match, states_per_second))
 
 
-def corpus_record(shared, match):
-    (record,) = records_from(corpus_messages(shared, match), started_at=1_790_000_000.0)
-    return record
-
-
 @functools.cache
 def scoring_tool(shared):
     """`score.py`, whose `live` sends a match with its real states."""

@@ -1,7 +1,8 @@
 import pytest
 
 from rlprob.stream.phone.service import PhoneService
-from tests.support.phone import phone_settings, until
+from tests.support.phone import phone_settings
+from tests.support.processes import until
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from rlprob.scene.compose import Attention, compose
 from rlprob.scene.types import Why
 from rlprob.simulator.matches import simulate_match
 from rlprob.text import Text
-from tests.support.phone import until
+from tests.support.processes import until
 from tests.support.snapshots import SESSION, kickoff, lobby, moment, podium
 from tests.support.wire import decode
 

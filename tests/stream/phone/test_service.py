@@ -22,7 +22,7 @@ from rlprob.settings import Settings
 from rlprob.simulator.game import StandInGame
 from rlprob.stream.phone.key import current_key
 from rlprob.stream.phone.networks import Network
-from tests.support.phone import until
+from tests.support.processes import until
 from tests.support.snapshots import kickoff, moment
 
 UPGRADE = (
