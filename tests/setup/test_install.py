@@ -5,14 +5,13 @@ import pytest
 
 from rlprob.errors import RlprobError
 from rlprob.setup.install import (
-    Game,
-    Places,
     find_games,
     game_inis,
     game_ports,
     remember_ini,
     replay_folder,
 )
+from rlprob.setup.launchers import Game, Places
 from tests.support.installs import SECTION, install_game, pretend_pc, write
 
 USER = "My Games/Rocket League/TAGame"
