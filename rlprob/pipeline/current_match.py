@@ -162,9 +162,9 @@ class CurrentMatch:
                     )
                 self.brief()
             case ev.Board():
-                shown = self._goals
+                before_edit = self._goals
                 self._list_goals()
-                if self._goals[-1:] != shown[-1:]:
+                if self._goals[-1:] != before_edit[-1:]:
                     self._swing = self._before_goal = self._story = None
             case ev.Goal():
                 self._scored[event] = self._played()

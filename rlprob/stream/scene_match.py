@@ -201,8 +201,9 @@ def _series(now: Snapshot, view: View) -> Series | None:
     if (series := now.series) is None:
         return None
     forecast, (first, second) = now.forecast, order_of(now)
-    game_win = forecast and (forecast.calm_win if view.calm else forecast.win)
-    shown = percent(series.win if game_win is None else series.given(game_win))
+    shown = percent(series.win)
+    if forecast:
+        shown = percent(series.given(forecast.calm_win if view.calm else forecast.win))
     ours, theirs = (
         tr(
             "Series {score} · Best of {count}",
