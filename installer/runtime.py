@@ -55,10 +55,23 @@ def byte_compile(folder: Path, root: Path, *more: str) -> None:
     run(_linux_python(), "-m", "compileall", *options, *more, folder)
 
 
+def dependencies() -> list[str]:
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [*project["dependencies"], *_WINDOWS_ONLY]
+
+
+def install_wheels(site: Path, wanted: list[str]) -> None:
+    run(
+        _linux_python(),
+        *("-m", "pip", "install", "--no-compile", "--target", str(site)),
+        *("--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:"),
+        *("--constraint", str(HERE / "pins.txt"), *wanted),
+    )
+
+
 def base() -> Path:
     """Everything in the program's folder that is not ours: `runtime` and `licences`."""
-    project = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    wanted = [*project["dependencies"], *_WINDOWS_ONLY]
+    wanted = dependencies()
     sources = ("pins.txt", "runtime.py", "licences.py", "libraries.py", "unused.py")
     recipe = (wanted, _LANGUAGES, [(HERE / name).read_bytes() for name in sources])
     return cached("base", recipe, lambda folder: _assemble(folder, wanted))
@@ -79,12 +92,7 @@ def _assemble(folder: Path, wanted: list[str]) -> None:
     conda, runtime = windows_python(), folder / "runtime"
     site = runtime / SITE
     _copy_python(conda, runtime)
-    run(
-        _linux_python(),
-        *("-m", "pip", "install", "--no-compile", "--target", str(site)),
-        *("--platform", "win_amd64", "--python-version", PYTHON, "--only-binary=:all:"),
-        *("--constraint", str(HERE / "pins.txt"), *wanted),
-    )
+    install_wheels(site, wanted)
     for pattern in _UNUSED_IN_WHEELS:
         remove(*site.glob(pattern))
     _keep_only(site / "PySide6", _QT_FILES)

@@ -14,13 +14,17 @@ def source_files() -> list[str]:
     return [name for name in listed.split("\0") if (PROJECT / name).is_file()]
 
 
+def copy_source(folder: Path) -> None:
+    for name in source_files():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(PROJECT / name, folder / name)
+
+
 def build_wheel(folder: Path, *pip_options: str) -> Path:
     # From a copy, because setuptools packs whatever an earlier run left in build/.
     with tempfile.TemporaryDirectory() as scratch:
         source, out = Path(scratch, "source"), Path(scratch, "out")
-        for name in source_files():
-            (source / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(PROJECT / name, source / name)
+        copy_source(source)
         run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", out, *pip_options, source)
         (wheel,) = out.iterdir()
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,20 +1,16 @@
 """Tries the installer and the portable zip in dist/ under Wine 10. It needs root, for a chroot."""
 
 import argparse
-import fcntl
-import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable
 
 from installer import desktop
-from installer.runtime import windows_python
-from installer.tools import PORTABLE, SETUP, Failure, as_command, cache_folder, remove, require
+from installer.tools import PORTABLE, SETUP, Failure, as_command, remove
 from installer.trial import following, installing, showing
 from installer.trial.pc import PC, PICTURES
 from installer.trial.released import released_setup
-from installer.trial.wine import Wine, isolated, make_chroot
+from installer.trial.wine import Wine, make_chroot, require_root, run_isolated
 
 Check = Callable[[PC], str | None]
 
@@ -83,18 +79,10 @@ def main() -> None:
         return try_out(options.checks)
     if not (SETUP.exists() and PORTABLE.exists()):
         raise Failure("There is nothing to try. Run `python -m installer.build` first.")
-    if sys.platform != "linux" or os.geteuid() != 0:
-        raise Failure("The trial needs root on Linux, for its chroot: run it with sudo.")
-    require("debootstrap", "chroot", "unshare", "micromamba", *desktop.PROGRAMS)
-    # These may download, and there is no network once isolated.
-    windows_python()
-    make_chroot()
+    require_root()
     if not options.checks or installing.upgrade_from_release.__name__ in options.checks:
-        released_setup()
-    again = (sys.executable, "-m", "installer.trial", "--isolated", *options.checks)
-    with (cache_folder() / "trial.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # two trials would share one pretend PC
-        sys.exit(subprocess.call(isolated(*again)))
+        released_setup()  # now, as there is no network once isolated
+    sys.exit(run_isolated("installer.trial", "--isolated", *options.checks))
 
 
 if __name__ == "__main__":

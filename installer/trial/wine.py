@@ -9,8 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from installer import desktop
 from installer.runtime import windows_python
-from installer.tools import cached, remove, run
+from installer.tools import Failure, cache_folder, cached, remove, require, run
 
 # It names the profile, and so the install folder, the home and the temporary folder.
 # Wine's shortcuts hold only Western letters, so the portable copy's folder has the others.
@@ -28,13 +29,26 @@ def make_chroot() -> Path:
     return cached("wine", _PACKAGES, bootstrap)
 
 
-def isolated(*command: str) -> list[str]:
-    """With mounts, processes and a network of its own, which all end with it."""
-    return ["unshare", "--mount", "--net", "--pid", "--kill-child", "--mount-proc", *command]
+def require_root() -> None:
+    if sys.platform != "linux" or os.geteuid() != 0:
+        raise Failure("Wine's chroot needs root on Linux: run this with sudo.")
+    require("debootstrap", "chroot", "unshare", "micromamba", *desktop.PROGRAMS)
+
+
+def run_isolated(module: str, *arguments: str) -> int:
+    """Run a module with mounts, processes and a network of its own, which all end with it."""
+    # These may download, and there is no network once isolated.
+    windows_python()
+    make_chroot()
+    unshare = ("unshare", "--mount", "--net", "--pid", "--kill-child", "--mount-proc")
+    with (cache_folder() / "trial.lock").open("w") as lock:
+        if sys.platform == "linux":
+            fcntl.flock(lock, fcntl.LOCK_EX)  # two runs would share one pretend PC
+        return subprocess.call([*unshare, sys.executable, "-m", module, *arguments])
 
 
 class Wine:
-    """A Windows as new. Only for a process that is `isolated`."""
+    """A Windows as new. Only for a process that `run_isolated` started."""
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -48,6 +62,11 @@ class Wine:
         template = cached("wine-prefix", (USER, root.stat().st_ino), self._boot)
         remove(root / "prefix")
         shutil.copytree(template, root / "prefix", symlinks=True, copy_function=_link_or_copy)
+
+    def command_in(self, folder: Path, *arguments: str | Path, **variables: str) -> list[str]:
+        command = self.command(*arguments, **variables)
+        command.insert(command.index("env") + 1, f"--chdir=/{folder.relative_to(self._root)}")
+        return command
 
     def command(self, *arguments: str | Path, **variables: str) -> list[str]:
         """A path on drive C may be given as this machine sees it."""
