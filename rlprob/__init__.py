@@ -1,3 +1,3 @@
 """A live win-probability overlay for Rocket League."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -127,6 +127,9 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
           name: dist
@@ -135,6 +138,8 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
         run: |
+          version=${GITHUB_REF_NAME#v}
+          awk -v version="$version" '/^## / { ours = ($2 == version); next } ours' CHANGELOG.md > notes.md
           gh release view "$GITHUB_REF_NAME" ||
-            gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "rlprob ${GITHUB_REF_NAME#v}" --notes ""
+            gh release create "$GITHUB_REF_NAME" --draft --verify-tag --title "rlprob $version" --notes-file notes.md
           gh release upload "$GITHUB_REF_NAME" dist/* --clobber

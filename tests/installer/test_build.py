@@ -8,7 +8,7 @@ from packaging.utils import canonicalize_name
 from installer.build import check_names
 from installer.launchers import version_numbers
 from installer.runtime import QT_MODULES
-from installer.tools import HERE, PROJECT, Failure
+from installer.tools import HERE, PROJECT, VERSION, Failure
 
 
 def test_every_dependency_is_pinned_at_a_version_that_it_allows():
@@ -22,6 +22,10 @@ def test_every_dependency_is_pinned_at_a_version_that_it_allows():
 def test_the_qt_modules_shipped_are_those_that_the_windows_import():
     sources = "".join(path.read_text("utf-8") for path in (PROJECT / "ui").rglob("*.py"))
     assert set(re.findall(r"PySide6(?:\.| import )Qt(\w+)", sources)) == set(QT_MODULES)
+
+
+def test_the_changelog_begins_with_this_version_as_the_release_takes_its_notes_from_it():
+    assert re.findall(r"(?m)^## (.*)", (PROJECT / "CHANGELOG.md").read_text("utf-8"))[0] == VERSION
 
 
 @pytest.mark.parametrize(
