@@ -20,13 +20,15 @@ _PROGRAM = ("python.exe", "python3*.dll", "zlib.dll", "vcruntime140*.dll", "msvc
 _LIBRARIES = ("ffi*", "libbz2", "libcrypto*", "libexpat", "liblzma", "libssl*", "sqlite3")
 _UNUSED_STANDARD = (
     *("ensurepip", "idlelib", "lib2to3", "site-packages", "test", "tkinter", "turtle*", "venv"),
-    *("distutils", "pydoc_data"),
+    *("distutils", "msilib", "pydoc_data"),
     *("_ctypes_test.*", "_msi.*", "_test*", "_tkinter.*", "xxlimited*", "*.ico", "__pycache__"),
 )
 _UNUSED_IN_WHEELS = (
     *("bin", "pip", "pip-*", "**/tests", "**/*.pyi", "**/*.lib", "**/*.a", "**/*.h", "**/*.pxd"),
     *("include", "share", "**/*.pyx", "**/*.c", "**/*.cpp"),
-    *("playwright/driver/package/lib/vite", "playwright/driver/package/types"),
+    # Playwright's viewers, its command-line tools and its codec for WebP screenshots.
+    *(f"playwright/driver/package/{part}" for part in ("types", "lib/vite", "lib/tools")),
+    "playwright/driver/package/lib/webp_codec.wasm",
     # Pillow only writes GIFs.
     *(f"PIL/_{part}*" for part in ("avif", "webp", "imagingft", "imagingcms", "imagingtk")),
     # The newer C++ runtime beside python.exe serves all, whichever library is loaded first.
@@ -97,7 +99,9 @@ def _assemble(folder: Path, wanted: list[str]) -> None:
         remove(*site.glob(pattern))
     _keep_only(site / "PySide6", _QT_FILES)
     licences.collect(conda, site, folder / "licences")
+    remove(*site.glob("*.dist-info/licenses"), *site.glob("*.dist-info/sboms"))  # now in `licences`
     unused.leave_out(site)
+    unused.unlist_solvers(site)
     check_libraries(runtime)
     _replace_sources(runtime, folder)
 

@@ -5,6 +5,7 @@ runs, so trial/exercise.py uses each library in the shipped Python.
 """
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,9 +14,23 @@ from installer.tools import Failure, remove
 _SCIPY = (
     *("cluster", "datasets", "differentiate", "fftpack", "integrate", "interpolate", "io", "misc"),
     *("ndimage", "odr", "signal", "stats", "special.cython_special", "optimize.cython_optimize"),
+    *(
+        "fft",
+        "sparse.csgraph",
+        "_lib._uarray",
+        "_lib.cobyqa",
+        "_lib.pyprima",
+        "special._precompute",
+    ),
+    # Only the SOLVERS need these.
+    *("constants", "spatial", "linalg.interpolative", "linalg._decomp_interpolative"),
+    *("optimize._highspy", "optimize._shgo_lib"),
 )
+# scipy.optimize imports each of these from `_NAME` at once, so that line goes with the module.
+SOLVERS = ("linprog", "milp", "shgo")
 MODULES = (
     *(f"scipy.{name}" for name in _SCIPY),
+    *(f"scipy.optimize._{name}" for name in SOLVERS),
     *("numpy.distutils", "numpy._core._simd", "playwright.sync_api"),
     # With these rich shows code and Markdown.
     *("pygments", "markdown_it", "mdurl"),
@@ -32,13 +47,26 @@ def leave_out(site: Path) -> None:
         remove(*found)
 
 
+def unlist_solvers(site: Path) -> None:
+    index = site / "scipy" / "optimize" / "__init__.py"
+    source = index.read_text(encoding="utf-8")
+    for name in SOLVERS:
+        source, found = re.subn(rf"(?m)^from \._{name} import [\w, ]+$", "", source)
+        if not found:
+            raise Failure(
+                f"scipy.optimize no longer imports {name} as installer/unused.py expects."
+            )
+    index.write_text(source, encoding="utf-8")
+
+
 def check_imports(*packages: Path) -> None:
+    missing = (*MODULES, *(f"scipy.optimize.{name}" for name in SOLVERS))
     wrong = [
         f"  {path.relative_to(package.parent)} uses {name}"
         for package in packages
         for path in sorted(package.rglob("*.py"))
         for name in _dotted_names(path)
-        if f"{name}.".startswith(tuple(f"{module}." for module in MODULES))
+        if f"{name}.".startswith(tuple(f"{module}." for module in missing))
     ]
     if wrong:
         raise Failure("\n".join(["installer/unused.py leaves out what rlprob uses:", *wrong]))
