@@ -1,10 +1,14 @@
 import re
 from pathlib import Path
+from typing import get_args
 
 import click
 import pytest
 
 from rlprob.cli.main import COMMANDS, cli
+from rlprob.forecast.why import FACTOR_NAMES, LABELS
+from rlprob.home import Home
+from rlprob.match.events import Ending
 
 PROJECT = Path(__file__).resolve().parents[1]
 README = PROJECT / "README.md"
@@ -45,6 +49,21 @@ def test_every_command_and_option_is_documented(name):
     options = [option for each in command.params for option in each.opts if option[:2] == "--"]
     assert f"`rlprob {name}" in page
     assert [option for option in options if not re.search(rf"{option}(?![\w-])", page)] == []
+
+
+def test_every_word_of_the_json_lines_is_documented():
+    page, words = (
+        read(PROJECT / "docs" / "commands.md"),
+        (*FACTOR_NAMES, *LABELS, *get_args(Ending)),
+    )
+    assert [word for word in words if f"`{word}`" not in page] == []
+
+
+def test_everything_in_the_data_folder_is_documented(home):
+    page = read(PROJECT / "docs" / "data.md")
+    places = [getattr(home, name) for name, each in vars(Home).items() if type(each) is property]
+    assert home.database in places
+    assert [place.name for place in places if f"`{place.name}" not in page] == []
 
 
 @each_page
