@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from rlprob.engine.importing import NO_MATCH, other_mode_of, played_match, replays_in
+from rlprob.engine.importing import replays_in
+from rlprob.engine.replay_record import NO_MATCH, other_mode_of, played_match
 from rlprob.errors import RlprobError, reading
 from rlprob.fitting.corpus import CorpusMatch
 from rlprob.fitting.track import NO_CAR, Track

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rlprob.engine import importing
 from rlprob.engine.replay_owners import candidates
+from rlprob.engine.replay_record import record_of
 from rlprob.history.packing import pack_record
 from rlprob.history.store import History
 from rlprob.match import events as ev
@@ -92,7 +93,7 @@ def test_a_wrong_answer_can_be_changed(home, bring_in):
 
 def test_strangers_that_are_stored_as_accounts_go_when_the_replays_come_again(home, bring_in):
     replays = duel("R1", "x", "me", recorder=0), duel("R2", "y", "z", recorder=0)
-    store(home, [importing.record_of(each, 1.7e9, each.players[0].id) for each in replays])
+    store(home, [record_of(each, 1.7e9, each.players[0].id) for each in replays])
     result, owners = bring_in(*replays)
     assert (owners, result.unanswered) == ({"R1": "x", "R2": "y"}, 2)
     assert importing.settle_owners(home, result.unproven, ["me"]).mended == 2
@@ -174,7 +175,7 @@ def test_any_ball_is_standard_where_the_playlist_says_so(bring_in):
 
 
 def test_the_states_are_the_moments_alone_and_each_follows_the_hit_that_it_shows():
-    record = importing.record_of(with_motion(duel("R1", "a", "b")), 1.7e9, "b")
+    record = record_of(with_motion(duel("R1", "a", "b")), 1.7e9, "b")
     assert [each for each in record.observations() if type(each) in (ev.Sample, ev.Touch)] == [
         ev.Sample(5.9, 0, ((0, 40, 1500), (1, 0, 900)), (ev.ON_GROUND, 0)),
         ev.Touch(6, 0, 0, 0, 0, 93, 0, 2000),
@@ -188,11 +189,11 @@ def test_the_true_cars_go_by_seat_when_someone_left_before_the_match():
     steps = [replace(s, player=s.player + 1) if hasattr(s, "player") else s for s in replay.steps]
     truth = Truth((), ((), *replay.truth.cars))
     longer = replace(replay, players=(gone, *replay.players), steps=tuple(steps), truth=truth)
-    assert importing.record_of(longer, 1.7e9, "b").truth == replay.truth
+    assert record_of(longer, 1.7e9, "b").truth == replay.truth
 
 
 def test_a_long_match_gets_a_coarser_truth_to_stay_within_100_kb():
-    record = importing.record_of(with_motion(duel("R1", "a", "b"), points=30_000), 1.7e9, "b")
+    record = record_of(with_motion(duel("R1", "a", "b"), points=30_000), 1.7e9, "b")
     assert record.truth.cars[0][0].grain > 1
     assert 50_000 < len(pack_record(record)) < 100_000
 
@@ -209,7 +210,7 @@ def test_importing_again_gives_a_replay_its_states_and_keeps_its_owner(home, bri
 
 
 def test_a_replay_that_is_nobodys_still_has_its_curve():
-    assert importing.record_of(duel("R1", "a", "b"), 1.7e9, "").curve
+    assert record_of(duel("R1", "a", "b"), 1.7e9, "").curve
 
 
 @pytest.mark.parametrize(
@@ -233,6 +234,6 @@ def test_a_player_goes_by_their_alias_to_those_they_hide_from(account, opponents
         players=(shy, replay.players[1], rt.ReplayPlayer("mate", "mate", 0)),
         steps=(rt.Presence(0, 2, True), *replay.steps),
     )
-    record = importing.record_of(replay, 1.7e9, account)
+    record = record_of(replay, 1.7e9, account)
     assert record.info.players[0].name == shown
     assert [event.scorer for event in record.events if isinstance(event, ev.Goal)] == [0]

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from rlprob.engine.importing import record_of
+from rlprob.engine.replay_record import record_of
 from rlprob.errors import RlprobError
 from rlprob.fitting.replays import read_replays
 from rlprob.match import events as ev

@@ -5,7 +5,7 @@ import psutil
 import pytest
 from msgspec.structs import replace
 
-from rlprob.engine.importing import record_of
+from rlprob.engine.replay_record import record_of
 from rlprob.errors import RlprobError
 from rlprob.history.rows import split
 from rlprob.match import events as ev
