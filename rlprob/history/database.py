@@ -65,35 +65,34 @@ def _tables(db: Database) -> set[tuple[str, ...]]:
 
 
 def _our_tables() -> set[tuple[str, ...]]:
-    with contextlib.closing(sqlite3.connect(":memory:")) as memory:
-        new = Database(memory, execute_plugins=False)
+    with contextlib.closing(Database(":memory:", isolation_level=None)) as new:
         for step in schema.MIGRATIONS:
             step(new)
         return _tables(new)
 
 
-def _connect(home: Home, options: str) -> sqlite3.Connection:
+def _connect(home: Home, options: str) -> Database:
     path = home.database.absolute()
     # An empty authority, so that a Windows network path is not taken for a host's name.
     uri = path.as_uri().replace("file://", "file:////", 1) if path.drive[:2] == "\\\\" else None
-    return sqlite3.connect(
+    return Database(
         f"{uri or path.as_uri()}?{options}", uri=True, timeout=LOCK_SECONDS, isolation_level=None
     )
 
 
 def _open(home: Home, options: str) -> Database:
-    connection = _connect(home, options)
+    db = _connect(home, options)
     # Damaged text must cost its own row, not the whole query.
-    connection.text_factory = lambda text: text.decode(errors="replace")
+    db.text_factory = lambda text: text.decode(errors="replace")
     try:
-        db = Database(connection, execute_plugins=False)
+        db.execute("PRAGMA recursive_triggers = ON")
         version = _version(db, home)
         for pragma in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
             db.execute(f"PRAGMA {pragma}")
         if version < len(schema.MIGRATIONS):
             _migrate(db, home)
     except BaseException:
-        connection.close()
+        db.close()
         raise
     return db
 
@@ -108,7 +107,7 @@ def _version(db: Database, home: Home) -> int:
         if home.database.stat().st_size == 1:
             raise Damaged("not a database")
         return 0
-    if application != schema.APPLICATION_ID and not {"lobbies", "plays"} <= {*db.table_names()}:
+    if application != schema.APPLICATION_ID and not {"lobbies", "plays"} <= db.table_names():
         text = say(
             "{path} belongs to another program and was left as it is. "
             "Move it elsewhere, and rlprob will start a new history.",
@@ -142,7 +141,7 @@ def _enable_wal(db: Database) -> None:
     deadline = time.monotonic() + LOCK_SECONDS
     while True:
         try:
-            db.enable_wal()
+            db.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:
             # This pragma does not wait for a lock, and at first launch several threads arrive.

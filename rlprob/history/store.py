@@ -155,12 +155,12 @@ class History(HistoryReader):
     def keep_deleted(self, deletions: Mapping[str, float]) -> None:
         """Take over another database's `deletions`."""
         with self.writing():
-            self._db.conn.executemany("REPLACE INTO deleted VALUES (?, ?)", deletions.items())
+            self._db.executemany("REPLACE INTO deleted VALUES (?, ?)", deletions.items())
 
     def cache_many(self, kind: str, version: int | str, data: Mapping[str, bytes]) -> None:
         """Keep derived data in place of other versions, unless nothing can be written."""
         with contextlib.suppress(RlprobError), self.writing():
-            self._db.conn.executemany(
+            self._db.executemany(
                 "REPLACE INTO derived SELECT seq, ?, ?, ? FROM matches WHERE id = ?",
                 ((kind, str(version), value, match_id) for match_id, value in data.items()),
             )
@@ -178,20 +178,20 @@ class History(HistoryReader):
             # Again, now that no one else can write.
             if not self._wants(summary, has_truth, unless_deleted):
                 return False
-            if not {"lobbies", "plays", "meetings"} <= set(self._db.table_names()):
-                raise Damaged("a table is missing")  # inserting would make a wrong one
-            table = self._db.table
+            db = self._db
+            if not {"lobbies", "plays", "meetings"} <= db.table_names():
+                raise Damaged("a table is missing")
             # A better copy keeps its place among matches that began at the same instant.
-            place = next(table("matches").rows_where("id = ?", [summary.id], select="seq"), {})
-            if place and not self.is_intact(summary.id):
-                self._prepare_to_remove_damage()
-            table("matches").delete_where("seq = ?", [place.get("seq")])
-            seq = table("matches").insert(place | row).last_rowid
-            table("lobbies").insert({"seq": seq, "packed": heading})
-            table("plays").insert({"seq": seq, "packed": play})
-            table("meetings").insert_all(
-                {"seq": seq} | meeting for meeting in rows.meeting_rows(record.info, summary.won)
-            )
+            place = db.execute("SELECT seq FROM matches WHERE id = ?", [summary.id]).fetchone()
+            if place:
+                if not self.is_intact(summary.id):
+                    self._prepare_to_remove_damage()
+                db.execute("DELETE FROM matches WHERE seq = ?", place)
+            seq = db.insert("matches", {"seq": place[0] if place else None} | row)
+            db.insert("lobbies", {"seq": seq, "packed": heading})
+            db.insert("plays", {"seq": seq, "packed": play})
+            for meeting in rows.meeting_rows(record.info, summary.won):
+                db.insert("meetings", {"seq": seq} | meeting)
         self.damaged.discard(summary.id)
         return True
 

@@ -83,7 +83,7 @@ def fill(history, count):
             for table, new in (("matches", [row]), ("lobbies", [heading]), ("meetings", meetings)):
                 marks = ", ".join(f":{name}" for name in new[0])
                 query = f"INSERT INTO {table} ({', '.join(new[0])}) VALUES ({marks})"
-                history._db.conn.executemany(query, new)
+                history._db.executemany(query, new)
     return info
 
 

@@ -30,11 +30,12 @@ def stored(home):
 
 
 def add_note(db):
-    db["matches"].add_column("note", str)
+    db.execute("ALTER TABLE matches ADD COLUMN note TEXT")
 
 
 def test_each_migration_runs_once_after_its_own_backup(stored, monkeypatch):
-    steps = [*schema.MIGRATIONS, add_note, lambda db: db["matches"].update(1, {"note": "kept"})]
+    fill = "UPDATE matches SET note = 'kept'"
+    steps = [*schema.MIGRATIONS, add_note, lambda db: db.execute(fill)]
     first = len(schema.MIGRATIONS)
     monkeypatch.setattr(schema, "MIGRATIONS", steps)
     for _ in range(2):

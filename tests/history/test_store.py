@@ -112,9 +112,9 @@ def test_an_impossible_match_is_refused(history, record):
 def work_of(history, job):
     """SQLite's own count of instructions, which does not depend on the machine."""
     steps = []
-    history._db.conn.set_progress_handler(lambda: steps.append(1), 1)
+    history._db.set_progress_handler(lambda: steps.append(1), 1)
     job()
-    history._db.conn.set_progress_handler(None, 1)
+    history._db.set_progress_handler(None, 1)
     return len(steps)
 
 
