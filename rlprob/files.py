@@ -49,6 +49,16 @@ def drafting(folder: Path) -> Iterator[Path]:
         _remove(draft)
 
 
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A temporary folder. If a kill leaves it, it goes when the next one is made."""
+    import tempfile
+
+    with drafting(Path(tempfile.gettempdir())) as folder:
+        folder.mkdir(0o700)
+        yield folder
+
+
 def sweep_drafts(folder: Path) -> int:
     """Remove the drafts that a kill has left. How many are still being written?"""
     in_use = 0

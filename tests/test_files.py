@@ -2,12 +2,13 @@ import errno
 import os
 import subprocess
 import sys
+import tempfile
 import time
 
 import pytest
 
 from rlprob.errors import RlprobError, saving
-from rlprob.files import read_json, replacing, sweep_drafts, write_json
+from rlprob.files import read_json, replacing, scratch_folder, sweep_drafts, write_json
 from rlprob.text import say
 
 
@@ -90,3 +91,14 @@ def test_only_drafts_that_nobody_is_writing_are_swept(tmp_path):
         draft.touch()
         assert sweep_drafts(tmp_path) == 2
     assert {path.name for path in tmp_path.iterdir()} == {"a", ".rlprob-recent.tmp"}
+
+
+def test_a_scratch_folder_that_a_kill_left_goes_with_the_next(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    dying = "import os, rlprob.files\nwith rlprob.files.scratch_folder() as made:\n"
+    dying += "    (made / 'a').touch(); os._exit(0)"
+    subprocess.run([sys.executable, "-c", dying], env=os.environ | {"TMPDIR": str(tmp_path)})
+    assert len(list(tmp_path.glob("*/a"))) == 1
+    with scratch_folder() as folder:
+        assert list(tmp_path.iterdir()) == [folder]
+    assert list(tmp_path.iterdir()) == []

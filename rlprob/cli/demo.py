@@ -2,8 +2,6 @@
 
 import logging
 import os
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import click
@@ -12,6 +10,7 @@ from rlprob.cli.options import Finite, engine_options
 from rlprob.cli.running import new_engine, run_windows
 from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.options import RunOptions
+from rlprob.files import scratch_folder
 from rlprob.home import Home
 from rlprob.settings_file import SettingsFile
 from rlprob.simulator.demo import running_demo
@@ -22,9 +21,9 @@ from rlprob.simulator.demo import running_demo
 @engine_options
 def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
     """Try it all on made-up matches. Needs no game or network, and keeps nothing."""
-    with tempfile.TemporaryDirectory(prefix="rlprob-demo-", ignore_cleanup_errors=True) as folder:
-        home = Home(Path(folder))
-        os.environ["RLPROB_HOME"] = folder
+    with scratch_folder() as folder:
+        home = Home(folder)
+        os.environ["RLPROB_HOME"] = str(folder)
         SettingsFile(home).update(first_run_done=True)
         with running_demo(home, speed) as demo:
             options = RunOptions(

@@ -14,10 +14,25 @@ import psutil
 from playwright.async_api import Browser, Error, Playwright
 
 from rlprob.child import NICENESS
+from rlprob.files import scratch_folder
 from rlprob.players.browser import CLOSE_SECONDS
 from rlprob.players.browser_features import disabling_switches
 
+# On Linux, Chromium will not start unless the path of its socket there fits in 107 bytes.
+_LONGEST_TEMP = 60
+_DYING_SECONDS = 1.0
+
 _Order = TypeVar("_Order")
+
+_at_the_end = contextlib.ExitStack()
+
+
+def gather_temporary_files() -> None:
+    """Before Playwright starts. Killed, it would leave a whole profile that nothing removes."""
+    with contextlib.suppress(OSError):
+        folder = _at_the_end.enter_context(scratch_folder())
+        if sys.platform == "win32" or len(os.fsencode(folder)) <= _LONGEST_TEMP:
+            os.environ.update(dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder)))
 
 
 def launch_options(host: str) -> dict[str, Any]:
@@ -59,9 +74,12 @@ async def launch(playwright: Playwright, host: str, programs: list[str]) -> Brow
 
 
 def end_with_family() -> None:
-    for process in psutil.Process().children(recursive=True):
+    family = psutil.Process().children(recursive=True)
+    for process in family:
         with contextlib.suppress(psutil.Error):
             process.kill()
+    with contextlib.suppress(psutil.Error), _at_the_end:
+        psutil.wait_procs(family, _DYING_SECONDS)  # Windows cannot remove what they hold open
     os._exit(0)  # a normal exit would wait for the thread that holds standard input
 
 

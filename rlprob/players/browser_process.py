@@ -14,7 +14,13 @@ import msgspec
 from playwright.async_api import CDPSession, Error, async_playwright
 
 from rlprob.players.browser import BrowserReport, Fetch, Fetched, Started, Stopped
-from rlprob.players.browser_child import end_with_family, launch, lower_priority, take_orders
+from rlprob.players.browser_child import (
+    end_with_family,
+    gather_temporary_files,
+    launch,
+    lower_priority,
+    take_orders,
+)
 from rlprob.players.browser_child import launch_options as launch_options  # its released place
 from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
@@ -104,6 +110,7 @@ async def _serve(host: str, programs: list[str]) -> None:
 
 
 def main() -> None:
+    gather_temporary_files()
     try:
         asyncio.run(_serve(sys.argv[1], sys.argv[2:]))
     except Exception as error:

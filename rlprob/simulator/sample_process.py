@@ -3,10 +3,9 @@
 import os
 import pickle
 import sys
-import tempfile
 import threading
-from pathlib import Path
 
+from rlprob.files import scratch_folder
 from rlprob.home import Home
 from rlprob.pipeline.snapshot import Snapshot
 from rlprob.simulator.sample import sample_engine
@@ -18,8 +17,8 @@ def _send(frames: list[Snapshot]) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory(prefix="rlprob-sample-") as empty:
-        engine = sample_engine(Home(Path(empty)), _send)
+    with scratch_folder() as empty:
+        engine = sample_engine(Home(empty), _send)
 
         def end_with_the_input() -> None:
             os.read(sys.stdin.fileno(), 1)  # not the buffer, whose lock would stop a clean exit

@@ -13,7 +13,13 @@ import traceback
 
 from playwright.async_api import BrowserContext, async_playwright
 
-from rlprob.players.browser_child import end_with_family, launch, lower_priority, take_orders
+from rlprob.players.browser_child import (
+    end_with_family,
+    gather_temporary_files,
+    launch,
+    lower_priority,
+    take_orders,
+)
 from rlprob.stream.preview import Page, Picture
 
 _GAP_SECONDS = 0.5
@@ -68,6 +74,7 @@ async def _serve(programs: list[str]) -> None:
 
 
 def main() -> None:
+    gather_temporary_files()
     try:
         asyncio.run(_serve(sys.argv[1:]))
     except Exception:
