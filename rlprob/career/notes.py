@@ -1,5 +1,6 @@
 """The player's private notes on other players. Nothing can rebuild them, so none is overwritten."""
 
+import time
 from collections.abc import Iterable
 from typing import Literal
 
@@ -13,6 +14,7 @@ from rlprob.names import one_line
 from rlprob.text import say
 
 LONGEST_NOTE = 120  # characters
+_COPIES_KEPT = 3
 
 
 class Note(Struct, frozen=True):
@@ -57,6 +59,24 @@ def write_note(home: Home, player_id: str, name: str, text: str) -> None:
         notes = (notes or {}) | {player_id: Note(_tidy(text), one_line(name))}
         kept = _File({player: note for player, note in notes.items() if note.text})
         write_atomically(home.notes, msgspec.json.format(msgspec.json.encode(kept)))
+
+
+def back_up_notes(home: Home) -> None:
+    """Copy them to the backups' folder, unless they are damaged or the latest copy is the same."""
+    try:
+        if _read(home) is None or not home.notes.exists():
+            return
+    except RlprobError:
+        return  # the Players page says why
+    path = home.backups / time.strftime("notes-%Y-%m-%d.json")
+    with saving(say("The automatic backup"), home.backups):
+        copies = sorted(home.backups.glob("notes-????-??-??.json"), reverse=True)
+        content = home.notes.read_bytes()
+        if copies and copies[0].read_bytes() == content:
+            return
+        write_atomically(path, content)
+        for old in [each for each in copies if each != path][_COPIES_KEPT - 1 :]:
+            old.unlink()
 
 
 def _tidy(text: str) -> str:

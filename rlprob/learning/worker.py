@@ -34,11 +34,13 @@ class Answer(Struct):
 
 
 def back_up(home: Home) -> None:
+    from rlprob.career.notes import back_up_notes
     from rlprob.history import rolling
     from rlprob.history.store import History
 
     with History(home) as history:
         rolling.back_up(history)
+    back_up_notes(home)
 
 
 def learn(home: Home, jobs: list[tuple[str, Mode]]) -> Text | None:

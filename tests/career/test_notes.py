@@ -1,7 +1,10 @@
+import time
+
 import pytest
 
 from rlprob.career.notes import LONGEST_NOTE, Note, notes_on, read_notes, write_note
 from rlprob.errors import RlprobError
+from rlprob.learning.worker import back_up
 
 
 def test_a_note_is_one_short_line_and_an_empty_one_goes(home):
@@ -50,3 +53,21 @@ def test_a_later_versions_file_is_left_alone(home):
     with pytest.raises(RlprobError, match="later version"):
         write_note(home, "a", "A", "new")
     assert home.notes.read_bytes() == later
+
+
+def test_the_automatic_backup_keeps_the_last_three_sound_copies_that_differ(home, monkeypatch):
+    def copies_after(day):
+        monkeypatch.setattr(time, "strftime", lambda form: form.replace("%Y-%m-%d", day))
+        back_up(home)
+        return sorted(home.backups.glob("notes-*"))
+
+    assert copies_after("2026-01-01") == []
+    for day in "2345":
+        write_note(home, "a", "Zoé", f"day {day}")
+        copies = copies_after(f"2026-01-0{day}")
+    assert [path.stem[-1] for path in copies] == ["3", "4", "5"]
+    assert copies_after("2026-01-06") == copies
+    home.notes.write_bytes(b"{")
+    assert copies_after("2026-01-07") == copies
+    copies[-1].replace(home.notes)
+    assert read_notes(home) == {"a": Note("day 5", "Zoé")}
