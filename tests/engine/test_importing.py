@@ -111,6 +111,19 @@ def test_a_mended_match_is_not_taken_for_deleted(home, bring_in):
         assert history.save(record, unless_deleted=True)
 
 
+def test_a_kill_while_a_replay_is_replaced_leaves_the_old_copy(home, bring_in, monkeypatch):
+    bring_in(duel("R1", "a", "me"))
+    save, left_by_a_kill = History.save, []
+
+    def look_then_save(history, record):
+        left_by_a_kill.append((history.has("R1"), owners_in(home)))  # by another connection
+        return save(history, record)
+
+    monkeypatch.setattr(History, "save", look_then_save)
+    _, owners = bring_in(duel("R1", "a", "me"), account="me")
+    assert (left_by_a_kill, owners) == ([(False, {"R1": ""})], {"R1": "me"})
+
+
 def test_a_file_that_stops_sooner_never_replaces_the_whole_match(home, bring_in):
     whole = duel("R1", "a", "me")
     bring_in(whole)
