@@ -1,4 +1,4 @@
-"""The long soak and the many kills.
+"""The long soak and the many kills, on real matches with real states.
 
 python -m tests.benchmarks.survival soak [MATCHES]
 python -m tests.benchmarks.survival kill [TIMES]
@@ -10,29 +10,41 @@ import tempfile
 from pathlib import Path
 
 from rlprob.home import Home
-from tests.support import survival
+from rlprob.learning.live_store import FEWEST_TO_ADAPT
+from tests.benchmarks.real_play import SHARED
+from tests.support.survival.kills import kill_at_random
+from tests.support.survival.matches import real_matches, store_unreviewed
+from tests.support.survival.soak import soak
+
+WHOLE_EVERY = 25
 
 
-def soak(home, matches=500):
-    found = survival.soak(home, matches)
-    once = sorted(found.stored) == sorted(found.played.items())
-    print(f"{matches} played, {len(found.stored)} stored, each once with its winner: {once}")
-    print(f"{found.lookups} requests to the tracker; left running: {found.leftovers}")
-    fifth = max(matches // 5, 1)
-    parts = [found.resident_mb[start : start + fifth] for start in range(0, matches, fifth)]
-    print("resident MB by fifth:", *(f"{statistics.median(part):.1f}" for part in parts))
-    return once and not found.leftovers and found.exit_code == 0
+def run_soak(home, matches, stored, count=500):
+    found = soak(home, matches, count, stored)
+    fifth = max(count // 5, 1)
+    columns = zip(*found.usage, strict=True)
+    for name, values in zip(("resident MB", "threads", "open files"), columns, strict=True):
+        medians = (statistics.median(values[at : at + fifth]) for at in range(0, count, fifth))
+        print(f"{name} by fifth:", *(f"{each:.1f}" for each in medians), f"most {max(values):.1f}")
+    return found
 
 
-def kill(home, times=100):
-    announced, lost = survival.kill_at_random(home, times)
-    leftovers = survival.leftovers(home)
-    print(f"{times} kills, {len(announced)} finished matches, {len(lost)} lost; database whole")
-    print(f"left running: {leftovers}")
-    return not lost and not leftovers
+def run_kills(home, matches, stored, times=100):
+    found = kill_at_random(home, matches, times, stored)
+    print("kills by the work cut short:", dict(found.landed.most_common()))
+    print("most temporary files at once:", found.most_litter)
+    return found
+
+
+def main(trial, *size):
+    with tempfile.TemporaryDirectory() as folder:
+        home, matches = Home(Path(folder)), real_matches(SHARED, WHOLE_EVERY)
+        found = trial(home, matches, store_unreviewed(home, matches, FEWEST_TO_ADAPT), *size)
+    print("counted:", dict(found.counts.most_common()))
+    print(f"faults: {len(found.faults)}", *found.faults, sep="\n")
+    return bool(found.faults)
 
 
 if __name__ == "__main__":
-    trial = {"soak": soak, "kill": kill}.get("".join(sys.argv[1:2])) or sys.exit(__doc__)
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(not trial(Home(Path(folder)), *map(int, sys.argv[2:])))
+    chosen = {"soak": run_soak, "kill": run_kills}.get("".join(sys.argv[1:2])) or sys.exit(__doc__)
+    sys.exit(main(chosen, *map(int, sys.argv[2:])))

@@ -15,7 +15,7 @@ from rlprob.simulator.game import StandInGame
 from rlprob.simulator.matches import simulate_match
 from tests.support.processes import RLPROB, until
 from tests.support.story import GUID, OTHER_GUID, Story
-from tests.support.survival import has
+from tests.support.survival.checks import has
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX pipes and signals")
 
