@@ -30,7 +30,7 @@ from .system.autostart import set_autostart
 from .system.desktop import start_qt, stopping_on_signals
 from .system.fullscreen import FullscreenGuard
 from .system.hotkeys import Hotkeys
-from .system.interpreter import favour_painting
+from .system.interpreter import favour_painting, give_back_memory
 from .system.pad import PadButton
 from .system.raising import bring_forward
 from .system.single_instance import SingleInstance
@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from .tray_window import TrayWindow
 
 _FIRST_PAINT_MS = 50  # the overlay is up before the slower windows are imported
+_TIDY_MS = 3000  # after a change of phase, by when its one-off work is over
 _KEPT_AWAY = say(
     "The overlay stayed hidden, because it could throw you out of a Fullscreen game. Matches are "
     "still recorded. To see the number, set the game's Display Mode to Borderless, or choose "
@@ -113,7 +114,9 @@ class App(QObject):
         self.ini_watch: IniWatch | None = None
         self.hotkeys = Hotkeys()
         self.pad = PadButton()
+        self._tidying = QTimer(self, singleShot=True, interval=_TIDY_MS)
 
+        self._tidying.timeout.connect(give_back_memory)
         self.guard.changed.connect(self._follow_fullscreen)
         self.overlay.switched.connect(self._update_tray)
         self.overlay.window.moved.connect(self._remember_place)
@@ -265,6 +268,8 @@ class App(QObject):
         if snapshot is self._snapshot or self._closed:
             return
         stored = snapshot.matches_stored != self._snapshot.matches_stored
+        if stored or snapshot.phase != self._snapshot.phase:
+            self._tidying.start()
         if self._unseen_podium and snapshot.phase is None:  # it stays, however soon it closed
             self._show(self._unseen_podium.pop())
         elif snapshot.phase in ("ended", "prematch"):

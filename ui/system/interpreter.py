@@ -16,7 +16,6 @@ def favour_painting() -> None:
 
 
 def give_back_memory() -> None:
-    gc.collect()
-    # glibc keeps what was freed unless it is asked.
+    """glibc keeps what was freed unless it is asked. Windows' heap needs no asking."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
