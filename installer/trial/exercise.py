@@ -34,8 +34,8 @@ from rlprob.ui.history.sidebar import PAGES
 from rlprob.ui.history.window import HistoryWindow
 from rlprob.ui.i18n import set_language
 from rlprob.ui.setup.qr_code import QrCode
+from rlprob.ui.task import Task
 from rlprob.ui.theme import apply_theme
-from rlprob.ui.widgets import Task
 
 _OPTIONAL = ("pymc", "pytensor", "nutpie", "lightgbm")
 

@@ -90,8 +90,8 @@ def measure(home):
     from PySide6.QtWidgets import QApplication, QTableWidget, QTableWidgetItem
 
     from rlprob.settings import Settings
+    from rlprob.ui.task import Task
     from rlprob.ui.theme import apply_theme
-    from rlprob.ui.widgets import Task
 
     timings = {"open": click_to_rows(home)}
     app = QApplication.instance()

@@ -16,8 +16,8 @@ from rlprob.home import Home
 from rlprob.settings import Settings
 from rlprob.ui.history.playback.animation import goal_gif
 from rlprob.ui.history.window import HistoryWindow
+from rlprob.ui.task import Task
 from rlprob.ui.theme import apply_theme
-from rlprob.ui.widgets import Task
 from tests.support.history_window import store
 from tests.support.simulated import simulate_records
 

@@ -19,7 +19,7 @@ from rlprob.history.store import History
 from rlprob.match import events as ev
 from rlprob.match.lobby import Lobby
 from rlprob.pipeline.record import MatchRecord
-from rlprob.ui.widgets import Task
+from rlprob.ui.task import Task
 from tests.support.simulated import simulate_records
 
 MIDNIGHT = 1_700_006_400  # UTC

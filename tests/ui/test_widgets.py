@@ -5,7 +5,8 @@ from PySide6.QtGui import QTextDocument
 from shiboken6 import delete
 
 from rlprob.errors import RlprobError
-from rlprob.ui.widgets import Task, label, plain_tooltip
+from rlprob.ui.task import Task
+from rlprob.ui.widgets import label, plain_tooltip
 
 
 def test_markup_stays_text(qapp):

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QWidget
 from rlprob.career.digests import count_awaiting_review
 
 from ..i18n import tr
-from ..widgets import ProgressBar, Task, label, row
+from ..task import Task
+from ..widgets import ProgressBar, label, row
 from .page import Context
 
 CHECK_MS = 1000

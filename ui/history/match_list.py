@@ -21,7 +21,8 @@ from rlprob.text import Text
 
 from .. import formats
 from ..i18n import tr
-from ..widgets import Banner, Task, button, column, label, row
+from ..task import Task
+from ..widgets import Banner, button, column, label, row
 from . import wording
 from .catch_up import CatchUpLine
 from .filters import Filters

@@ -19,7 +19,8 @@ from rlprob.review.playback import Playback
 
 from ..i18n import tr
 from ..painting import png
-from ..widgets import Fold, Task, button, column, menu_button, panel, row, section, symbol_button
+from ..task import Task
+from ..widgets import Fold, button, column, menu_button, panel, row, section, symbol_button
 from . import wording
 from .dialogs import ask_where_to_save
 from .look import Look

@@ -12,7 +12,8 @@ from rlprob.history.transfer import Progress
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Part, ProgressBar, Task, button, column, label, panel, row
+from ..task import Task
+from ..widgets import Part, ProgressBar, button, column, label, panel, row
 
 T = TypeVar("T")
 

@@ -16,7 +16,8 @@ from rlprob.history.transfer import Progress
 from rlprob.text import Text
 
 from ..i18n import tr
-from ..widgets import Banner, Task, column, label, panel, row
+from ..task import Task
+from ..widgets import Banner, column, label, panel, row
 from .page import Chooser, Context, Page, account_options
 from .pane import Pane, failure, notice
 from .player_table import PlayerTable

@@ -19,7 +19,8 @@ from rlprob.text import Text, say
 
 from .. import formats
 from ..i18n import tr
-from ..widgets import Banner, ProgressBar, Task, Tone, button, column, confirm, menu_button
+from ..task import Task
+from ..widgets import Banner, ProgressBar, Tone, button, column, confirm, menu_button
 from . import dialogs
 from .who_played import WhoPlayed
 

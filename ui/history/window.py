@@ -22,7 +22,8 @@ from rlprob.settings import Settings
 
 from ..i18n import language, tr
 from ..rail import Rail
-from ..widgets import Task, column, panel, row
+from ..task import Task
+from ..widgets import column, panel, row
 from .look import Look
 from .match_list import MatchList
 from .page import Context, Page
@@ -32,9 +33,7 @@ from .transfers import News, Transfers
 if TYPE_CHECKING:
     from .match_page import MatchPage
 
-MATCHES, TRENDS, REPORT, RATING, TRUST = map(
-    page_number, ("match_list", "trends_page", "report_page", "rating_page", "trust_page")
-)
+MATCHES = page_number("match_list")
 PREFERRED_SIZE = QSize(1240, 820)
 # Closed by mistake and opened again within this time, it is as it was left.
 LET_GO_MS = 5000

@@ -17,8 +17,9 @@ from rlprob.text import Text
 from ..file_dialogs import chosen_files, file_dialog
 from ..i18n import tr
 from ..painting import fill_slanted, pen, smooth_painter, tint
+from ..task import Task
 from ..theme import colours
-from ..widgets import Banner, Card, Task, button, column, label, row
+from ..widgets import Banner, Card, button, column, label, row
 
 RECHECK_MS = 2000
 

@@ -24,8 +24,9 @@ from rlprob.text import Text, say
 
 from ..file_dialogs import chosen_files, save_dialog
 from ..i18n import tr
+from ..task import Task
 from ..theme import colours
-from ..widgets import Banner, Card, ProgressBar, Task, button, column, label, row, rule
+from ..widgets import Banner, Card, ProgressBar, button, column, label, row, rule
 from .checklist import Checklist, breakable, titled
 from .controller import SettingsController
 from .controls import Controls

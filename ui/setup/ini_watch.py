@@ -10,7 +10,8 @@ from rlprob.text import Text, say
 
 from ..i18n import tr
 from ..system.fullscreen import FullscreenGuard
-from ..widgets import Task, message_box, restyle
+from ..task import Task
+from ..widgets import message_box, restyle
 from .controller import SettingsController
 
 CHECK_MS = 60_000

@@ -16,13 +16,17 @@ from rlprob.ui.history.chart import Chart
 from rlprob.ui.history.explainer import WhatIfForm
 from rlprob.ui.history.rating_page import ProjectionCard
 from rlprob.ui.history.rows_view import RowsView
-from rlprob.ui.history.window import RATING, REPORT, TRENDS, TRUST
+from rlprob.ui.history.sidebar import page_number
 from rlprob.ui.i18n import set_language
 from rlprob.ui.theme import colours
 from rlprob.ui.widgets import Fold
 from tests.history.matches import make_record
 from tests.support.careers import digest
 from tests.support.history_window import career, choose, match, settle, visible_button, words
+
+TRENDS, REPORT, RATING, TRUST = map(
+    page_number, ("trends_page", "report_page", "rating_page", "trust_page")
+)
 
 ODD_NAMES = ("<b>x</b>", "ロケットリーグ", "W" * 32, "محمد", "Ёжик & {0}", "%s\nend")
 
