@@ -317,7 +317,7 @@ lookups.wait(100)
             app.kill()
     assert len(family) > 3
     until(lambda: not alive(family))
-    assert list(temporary.glob("playwright*")) == []
+    assert list(temporary.rglob("playwright*")) == []
 
 
 def test_without_a_browser_it_says_what_to_install(start, monkeypatch):

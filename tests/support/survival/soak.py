@@ -41,7 +41,12 @@ def soak(home, matches, count, stored=(), seed=0):
                 rig.tracker.script(FAULTS[rng.choice(PASSING_FAULTS)], times=1)
             if number == count // 2:
                 _give_an_unknown_field(match)
-            _play(rig, match, drop_after, look_up=number % _LOOKED_UP_EVERY == 1)
+            try:
+                _play(rig, match, drop_after, look_up=number % _LOOKED_UP_EVERY == 1)
+            except AssertionError:  # one fault must not cost an hour's figures
+                found.faults.append(f"match {number}, {match.id}, hung")
+                if rig.app.poll() is not None:
+                    raise
             played.append(match._replace(sent=None))
             found.usage.append(_usage(rig.app))
             if number == count or (count >= 25 and number % (count // 5) == 0):
