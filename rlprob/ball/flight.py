@@ -66,11 +66,6 @@ class Flight:
     def fan(self) -> Fan:
         return self.course.fan or self.opened
 
-    @property
-    def just_bounced(self) -> bool:
-        """Whether the latest speed showed a bounce."""
-        return self._before_step is not None
-
     def motion(self, t: float) -> Motion:
         now = self.course.arc.now
         return now.after(t - now.t) if t > now.t else now

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -37,6 +38,9 @@ from rlprob.settings import Settings
 from rlprob.setup.log import GameLog, LogFacts
 from rlprob.stream.phone.service import PhoneService
 from rlprob.text import Text, say
+
+# On Windows a wait does not see Ctrl+C. Elsewhere it misses only one that another thread caught.
+_INTERRUPT_SECONDS = 0.5 if sys.platform == "win32" else 5.0
 
 _log = logging.getLogger(__name__)
 
@@ -132,7 +136,7 @@ class Engine:
 
     def wait(self) -> None:
         """Block until the engine has stopped, and raise what stopped it or lost a match."""
-        while not self.finished.wait(0.5):  # an endless wait would not see Ctrl+C on Windows
+        while not self.finished.wait(_INTERRUPT_SECONDS):
             pass
         if self._error:
             raise self._error
@@ -230,6 +234,8 @@ class Engine:
         with contextlib.closing(feed.read(self._mailbox.wake)) as items:
             for item in items:
                 self._mailbox.attempt(partial(self._take, item, dispatcher))
+                if isinstance(feed, GameFeed):
+                    feed.still_until = dispatcher.pipeline.still_until
                 if isinstance(item, Idle):
                     due = self._upkeep.seconds_to_next_tick if self._upkeep else item.seconds
                     self._mailbox.run_next(min(due, item.seconds))

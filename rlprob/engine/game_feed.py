@@ -16,10 +16,15 @@ _PORTS_SECONDS = 10.0
 
 
 class GameFeed:
-    """Reads the game's socket on a thread of its own. With no `ports`, it uses the ini's."""
+    """Reads the game's socket on a thread of its own. With no `ports`, it uses the ini's.
+
+    A state with no news that comes before `still_until` wakes nobody, and is read with the next
+    message. After a sleep the processor's caches are cold, so two together cost little more.
+    """
 
     def __init__(self, ports: Ports | None = None) -> None:
         self.run_id = uuid.uuid4().hex[:16].upper()
+        self.still_until = 0.0
         self._follows_the_ini = ports is None
         self._ports = ports or game_ports()
         self._began = self._ports_read_at = time.monotonic()
@@ -49,7 +54,8 @@ class GameFeed:
             t, backed_up = round(time.monotonic() - self._began, 4), len(self._arrived) > _BACKED_UP
             if messages := self._intake.read(chunk, t, backed_up=backed_up):
                 self._arrived.extend(messages)
-                wake()
+                if t >= self.still_until or t == self._intake.news_at:
+                    wake()
 
         def on_connected(connected: bool) -> None:
             self._intake.framer.finish()

@@ -37,6 +37,7 @@ class Intake:
     def __init__(self) -> None:
         self.framer = Framer()
         self.traffic = Traffic()
+        self.news_at = 0.0  # when the last message came that was more than new speeds
         self._recent: deque[bytes] = deque(maxlen=_RECENT_MESSAGES)
         self._last_gist: object = None
         self._passed_at = 0.0
@@ -54,6 +55,7 @@ class Intake:
         for envelope in self.framer.feed(chunk, is_stale):
             if message := self.framer.message(envelope, t):
                 if gist is None or gist != self._last_gist:
+                    self.news_at = t
                     self._remember(envelope, t)
                 self._last_gist, self._passed_at = gist, t
                 self.traffic.note_read(envelope)
@@ -63,7 +65,10 @@ class Intake:
         return messages
 
     def _remember(self, envelope: Envelope, t: float) -> None:
-        self._recent.append(zlib.compress(recording_line(t, envelope.event, envelope.data), 1))
+        # Small tables, as clearing the usual ones takes longer than packing a state.
+        packer = zlib.compressobj(1, wbits=12, memLevel=3)
+        line = recording_line(t, envelope.event, envelope.data)
+        self._recent.append(packer.compress(line) + packer.flush())
 
     def recent_lines(self) -> list[bytes]:
         return [zlib.decompress(line) for line in self._recent.copy()]

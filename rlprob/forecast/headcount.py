@@ -25,10 +25,12 @@ def headcount(play: RunOfPlay, state: MatchState, team: int) -> Headcount:
     if info.assumes_standard_rules:
         touched = sum(seat in play.touched for seat in present)
         most = min(most, max(touched, len(info.starters(1 - team))))
+    parked = [seat for seat, car in play.cars.known.items() if car.parked >= IDLE_SECONDS]
+    idle = 0
     # Players know why their own car is parked, and when all are, they are waiting by agreement.
-    sent = (p for p in info.players if p.present and p.seat in play.cars.known)
-    others_play = any(play.cars.parked(p.seat) < IDLE_SECONDS for p in sent)
-    watched = [seat for seat in present if seat != info.local_seat] if others_play else []
-    idle = sum(play.cars.parked(seat) >= IDLE_SECONDS for seat in watched)
+    if parked and any(
+        p.present and p.seat in play.cars.known and p.seat not in parked for p in info.players
+    ):
+        idle = sum(seat in parked for seat in present if seat != info.local_seat)
     playing = min(len(present) - idle, most)
     return Headcount(team, playing, min(len(present), most) - playing)

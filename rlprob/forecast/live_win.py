@@ -1,5 +1,7 @@
 """From goal rates and scoring chances to the chance of winning."""
 
+from functools import lru_cache
+from operator import mul
 from typing import NamedTuple
 
 from rlprob.forecast.chance import LATER, SOON, Chances
@@ -29,19 +31,25 @@ class Race(NamedTuple):
         The same sum for the `usual` chances ought to equal `win`. Dividing by its odds makes
         that exact, although goals are placed in two stretches only and sensitivity scales the rate.
         """
-        late = clock - (SOON + min(LATER, max(clock, SOON))) / 2
-        worth = [
-            self.win_from_kickoff(lead + goal, max(seconds, 0))
-            for seconds in (clock - 1, late)
-            for goal in (1, -1)
-        ]
-        goalless = self.win_from_kickoff(lead, max(clock - LATER, 0))
+        calm, goalless, swings = _stakes(self, lead, clock)
 
         def odds(chances: Chances) -> float:
             (us, them), (us_later, them_later) = chances
             masses = (us, them, us_later - us, them_later - them)
-            swing = sum(p * (value - goalless) for p, value in zip(masses, worth, strict=True))
-            win = never_certain(goalless + swing)
+            win = never_certain(goalless + sum(map(mul, masses, swings)))
             return win / (1 - win)
 
-        return never_certain(times_odds(self.win(lead, clock), odds(chances) / odds(usual)))
+        return never_certain(times_odds(calm, odds(chances) / odds(usual)))
+
+
+@lru_cache(maxsize=16)
+def _stakes(race: Race, lead: int, clock: int) -> tuple[float, float, tuple[float, ...]]:
+    """The chance now; with no goal in 20 s; and what each side's goal, soon or later, adds."""
+    late = clock - (SOON + min(LATER, max(clock, SOON))) / 2
+    goalless = race.win_from_kickoff(lead, max(clock - LATER, 0))
+    swings = tuple(
+        race.win_from_kickoff(lead + goal, max(seconds, 0)) - goalless
+        for seconds in (clock - 1, late)
+        for goal in (1, -1)
+    )
+    return race.win(lead, clock), goalless, swings

@@ -21,6 +21,8 @@ SHORT_HANDED_POWER = 2.0
 # Nothing is certain before the end.
 LEAST_CHANCE = 1e-4
 
+_MOST_STEPS = 60
+
 
 def goal_rate(mode: Mode, sensitivity: Sensitivity = "normal") -> float:
     """Goals a second, both teams together."""
@@ -88,14 +90,17 @@ def solve_share(
     """The share of the goals at which 0-0 at kickoff gives back `prematch`."""
     if prematch == 0.5:
         return 0.5
-    low, high = 0.0, 1.0
-    for _ in range(45):
-        share = (low + high) / 2
-        if win_chance(rate, share, 0, seconds, False, seconds_at_zero) < prematch:
-            low = share
-        else:
-            high = share
-    return (low + high) / 2
+    # False position (Illinois), which takes a quarter of bisection's steps.
+    older, older_miss, share, miss = 0.0, -prematch, 1.0, 1 - prematch
+    for _ in range(_MOST_STEPS):
+        guess = share - miss * (share - older) / (miss - older_miss)
+        guess_miss = win_chance(rate, guess, 0, seconds, False, seconds_at_zero) - prematch
+        if abs(guess_miss) < 1e-13:
+            return guess
+        crossed = (guess_miss > 0) != (miss > 0)
+        older, older_miss = (share, miss) if crossed else (older, older_miss / 2)
+        share, miss = guess, guess_miss
+    return share
 
 
 def headcount_edge(ours: int, theirs: int) -> float:

@@ -33,6 +33,8 @@ class GapFiller:
         self._ball_team = game.ball.team_num
         if game.time_seconds == MISSING:
             game = replace(game, time_seconds=ours.clock if ours else self._clock)
+        if rows is state.players and game is state.game and _teams_are_whole(game.teams):
+            return state
         teams = _both_teams(game.teams, ours.score if ours else (MISSING, MISSING))
         if MISSING in (game.time_seconds, teams[0].score, teams[1].score):
             return None
@@ -101,6 +103,13 @@ def _place_on_the_smaller_side(rows: list[PlayerRow]) -> None:
             blue, orange = (sum(other.team_num == team for other in rows) for team in (0, 1))
             if blue != orange:
                 row.team_num = int(orange < blue)
+
+
+def _teams_are_whole(sent: list[wire.TeamRow]) -> bool:
+    if len(sent) != 2:
+        return False
+    blue, orange = sent
+    return blue.team_num == 0 and orange.team_num == 1 and MISSING not in (blue.score, orange.score)
 
 
 def _both_teams(sent: list[wire.TeamRow], score: tuple[int, int]) -> list[wire.TeamRow]:

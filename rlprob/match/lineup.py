@@ -35,7 +35,7 @@ class LineupReader:
 
     def read(self, t: float, state: UpdateState) -> bool:
         """Take in a state; true if anything changed."""
-        listed = len(self.roster.seated())
+        listed = len(self.roster.seated()) if self._gathering else 0
         changed = self.roster.update(state.players)
         if changed:
             self._viewer.roster_changed()

@@ -56,7 +56,7 @@ class ModeClues:
             if row.pickup_class:
                 self._shown = self._shown or mode_of_pickup(row.pickup_class)
         self._untouched = game.ball.team_num == wire.NO_TEAM
-        at_zero = (game.time_seconds, score_of(game)) == (0, (0, 0))
+        at_zero = game.time_seconds == 0 and score_of(game) == (0, 0)
         if at_zero and self._untouched and not self._clocks:
             self._counts_up = True  # no timed match begins at 0:00
         if game.time_seconds != wire.MISSING:

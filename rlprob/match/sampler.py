@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import itemgetter
 
 from rlprob.game import messages as wire
 from rlprob.match import events as ev
@@ -30,24 +31,20 @@ class Sampler:
     ) -> ev.Sample | None:
         if not self.admits(t):
             return None
-        cars = sorted((car for car in seated if _is_driving(car[1])), key=lambda car: car[0])
-        return ev.Sample(
-            sample_time(t),
-            round(ball.speed / wire.KMH_PER_UU_S),
-            tuple((seat, round(row.boost), _car_speed(row)) for seat, row in cars),
-            tuple(_flags(row) for _, row in cars),
-        )
+        cars, flags = [], []
+        for seat, row in sorted(seated, key=itemgetter(0)):
+            if row.has_car and not row.demolished:  # for a spectator, a wreck keeps `has_car`
+                boost, speed = round(row.boost), _car_speed(row)
+                if is_possible_car(boost, speed):
+                    cars.append((seat, boost, speed))
+                    flags.append(_flags(row))
+        speed = round(ball.speed / wire.KMH_PER_UU_S)
+        return ev.Sample(sample_time(t), speed, tuple(cars), tuple(flags))
 
 
 def sample_time(t: float) -> float:
     """To the millisecond, and never down, or it could be replayed before the hit that it shows."""
     return math.ceil(round(t * 1000, 3)) / 1000
-
-
-def _is_driving(row: wire.PlayerRow) -> bool:
-    """Whether a row is a believable car in play. For a spectator, a wreck keeps `has_car`."""
-    believable = is_possible_car(round(row.boost), _car_speed(row))
-    return row.has_car and not row.demolished and believable
 
 
 def _car_speed(row: wire.PlayerRow) -> int:

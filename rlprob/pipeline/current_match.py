@@ -16,7 +16,7 @@ from rlprob.match import events as ev
 from rlprob.match.clock import seconds_played
 from rlprob.match.lobby import Lobby, Met, PlayerStats, Strength
 from rlprob.match.state import MatchState, standing
-from rlprob.pipeline.pacing import Pacer
+from rlprob.pipeline.pacing import STILL_SECONDS, Pacer
 from rlprob.pipeline.record import MatchRecord, Source
 from rlprob.pipeline.snapshot import IN_MATCH, SIDE_UNKNOWN, Snapshot
 from rlprob.settings import Sensitivity
@@ -194,12 +194,17 @@ class CurrentMatch:
 
     def follow_state(self, t: float) -> bool:
         """Forecast after a sample, and show it only if it has moved. Returns whether it has."""
-        flight = self._forecaster.play.round.flight
-        if not self._pacer.worth_a_look(t, bounced=flight is not None and flight.just_bounced):
+        if not self._pacer.worth_a_look(t):
             return False
         if now := self._pacer.noticeable(self._forecaster.forecast(t)):
             self._show(now, on_curve=abs(now.win - self._curve[-1].win) >= _CURVE_STEP)
         return now is not None
+
+    def still_until(self, t: float) -> float:
+        """Until when, from `t`, a state that only brings new speeds will change nothing shown."""
+        if self._pacer.shown is None or self.info.doubts or self.state.phase == "prematch":
+            return t
+        return self._pacer.next_look if self.state.phase == "live" else t + STILL_SECONDS
 
     def _show(self, now: Forecast, on_curve: bool) -> None:
         if self._start:

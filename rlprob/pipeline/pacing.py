@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from rlprob.forecast.types import Forecast
 
-# In quiet play every other state is enough.
-_QUIET_SECONDS = 0.16
-_QUIET_CHANCE = 0.05
+# The wait between looks, by the likelier side's chance of a goal within 3 s: at ten states a
+# second, every state, every other one or every fourth.
+_WAITS = ((0.1, 0.0), (0.03, 0.16), (-math.inf, 0.36))
+STILL_SECONDS = 0.45  # with the ball dead, or no number to move
 _STATES_STOPPED_SECONDS = 0.5
 
 _WIN_STEP = 0.01
@@ -22,25 +23,24 @@ class Pacer:
 
     def __init__(self) -> None:
         self.shown: Forecast | None = None
-        self._looked_at = self._state_at = self._moved_at = -math.inf
+        self.next_look = self._state_at = self._moved_at = -math.inf
+        self._wait = 0.0
         self._rising = False
 
     def show(self, now: Forecast) -> None:
         if self.shown and (step := _points(now) - _points(self.shown)):
             self._moved_at, self._rising = now.t, step > 0
-        self.shown, self._looked_at = now, now.t
+        self._wait = next(wait for least, wait in _WAITS if max(now.chance_3s) > least)
+        self.shown, self.next_look = now, now.t + self._wait
 
     def states_flow(self, t: float) -> bool:
         return t - self._state_at < _STATES_STOPPED_SECONDS
 
-    def worth_a_look(self, t: float, bounced: bool) -> bool:
+    def worth_a_look(self, t: float) -> bool:
         """Call it for each state."""
         self._state_at = t
-        if self.shown is None:
-            return False
-        lively = bounced or max(self.shown.chance_3s) > _QUIET_CHANCE
-        if due := lively or t - self._looked_at >= _QUIET_SECONDS:
-            self._looked_at = t
+        if due := self.shown is not None and t >= self.next_look:
+            self.next_look = t + self._wait
         return due
 
     def noticeable(self, now: Forecast) -> Forecast | None:

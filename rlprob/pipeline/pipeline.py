@@ -11,6 +11,7 @@ from rlprob.match.playlists import NO_NUMBER
 from rlprob.match.router import MatchRouter
 from rlprob.match.state import MatchState
 from rlprob.pipeline.current_match import Briefing, CurrentMatch, facts_of
+from rlprob.pipeline.pacing import STILL_SECONDS
 from rlprob.pipeline.record import MatchRecord, Source
 from rlprob.pipeline.series_tracker import SeriesTracker
 from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
@@ -71,6 +72,13 @@ class Pipeline:
     def other_mode_id(self) -> str:
         """The id of the match being played, if it is not standard: a checkpoint of it must go."""
         return self._router.other_mode_id
+
+    @property
+    def still_until(self) -> float:
+        """Before this `t`, a state that only brings new speeds can wait for the next message."""
+        if self.match:
+            return self.match.still_until(self._t)
+        return self._t + STILL_SECONDS if self._router.no_number else self._t
 
     def feed(self, message: Message) -> list[Output]:
         self._t, before = message.t, self._router.no_number
