@@ -29,13 +29,21 @@ _log = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` if the block ends without a fault."""
+def replacing(path: Path, *, flushed: bool = True) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` if the block ends without a fault.
+
+    If it is not `flushed`, it outlasts a kill, but a power cut only after `flush`.
+    """
     with drafting(path.parent) as draft:
         yield draft
-        with _patiently(partial(draft.open, "r+b"), path) as written:
-            os.fsync(written.fileno())
+        if flushed:
+            flush(draft, path)
         move(draft, path)
+
+
+def flush(path: Path, known_as: Path | None = None) -> None:
+    with _patiently(partial(path.open, "r+b"), known_as or path) as written:
+        os.fsync(written.fileno())
 
 
 @contextlib.contextmanager
@@ -117,9 +125,9 @@ def _remove(draft: Path) -> None:
             draft.unlink()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, *, flushed: bool = True) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
+    with replacing(path, flushed=flushed) as draft:
         draft.write_bytes(content)
 
 

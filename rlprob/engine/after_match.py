@@ -12,7 +12,6 @@ from rlprob.engine.podium_review import PodiumReview
 from rlprob.engine.publisher import Publisher
 from rlprob.engine.safekeeping import Safekeeping
 from rlprob.errors import RlprobError
-from rlprob.history.journal import Journal
 from rlprob.home import Home
 from rlprob.learning.prematch_store import stale_models
 from rlprob.learning.trainer import Trainer
@@ -52,7 +51,7 @@ class AfterMatch:
     ) -> None:
         self._home, self._options, self._log = home, options, log
         self._mailbox, self._publisher, self._history = mailbox, publisher, history
-        self._safekeeping = Safekeeping(home, publisher)
+        self._safekeeping = Safekeeping(home, mailbox, publisher)
         self._trainer = Trainer(
             home, lambda text: mailbox.post(lambda: publisher.notice("training", text))
         )
@@ -79,10 +78,11 @@ class AfterMatch:
     def forget(self, match_id: str) -> None:
         """Drop the checkpoint of a match that has turned out not to be standard."""
         if self._options.save:
-            Journal(self._home).forget(match_id)
+            self._safekeeping.forget(match_id)
 
     def run(self, finished: MatchRecord) -> None:
         """Store the match, review it, and update the session and the models, in the background."""
+        self._safekeeping.secure()
         stored = threading.Event()
         # A match can end by the next one beginning. It has no podium, and is left to the catch-up.
         if (self._options.windows or self._publisher.stream_url) and not self._ball_live:
@@ -137,7 +137,7 @@ class AfterMatch:
         """Try once more to save what is unsaved, and raise if a match will be lost."""
         self._podium.close()
         self._trainer.close()
-        self._safekeeping.try_again()
+        self._safekeeping.close()
         self._take_answers()
         if self._options.save and self.unsaved:
             self._start(wait=None)

@@ -24,7 +24,6 @@ from rlprob.engine.prematch_inputs import PrematchInputs
 from rlprob.engine.publisher import Publisher
 from rlprob.engine.reading_check import ReadingCheck
 from rlprob.engine.series_file import SeriesFile
-from rlprob.forecast.live_model import shipped_model
 from rlprob.game.messages import Message
 from rlprob.history.journal import Journal
 from rlprob.home import Home
@@ -189,7 +188,7 @@ class Engine:
         )
         if isinstance(feed, GameFeed):
             self._check.watch(feed, dispatcher.pipeline)
-        self._mailbox.attempt(shipped_model)  # or the first forecast would wait for it
+        self._mailbox.attempt(self._inputs.prepare)
         # For whatever the last run was closed too soon for.
         self._mailbox.attempt(partial(self._after_match.catch_up, learn=True))
         try:

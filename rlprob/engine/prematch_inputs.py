@@ -1,13 +1,16 @@
 """What a match is told from outside: the models, the log, the player's past and the players met."""
 
+import importlib
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from rlprob.career.notes import notes_on
 from rlprob.engine.history_thread import HistoryThread
 from rlprob.engine.options import RunOptions
 from rlprob.engine.publisher import Publisher
+from rlprob.forecast.live_model import shipped_model
 from rlprob.home import Home
 from rlprob.learning.live_store import load_live_model
 from rlprob.learning.prematch_store import load_trained
@@ -36,6 +39,13 @@ class PrematchInputs:
         self._full_speed = options.full_speed
         self._match: CurrentMatch | None = None
         self._models_for: tuple[str, str] | None = None  # account and mode
+
+    def prepare(self) -> None:
+        """Load what the first forecast would otherwise wait for."""
+        shipped_model()
+        self._history.ask(
+            partial(importlib.import_module, "rlprob.career.players"), 0, lambda _: None
+        )
 
     def brief(self, match: CurrentMatch) -> None:
         """Tell a match all that is known now, and ask for the rest. For each change of lineup."""

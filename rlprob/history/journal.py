@@ -15,7 +15,7 @@ from pathlib import Path
 import msgspec
 
 from rlprob.errors import fault, saving
-from rlprob.files import move, write_atomically
+from rlprob.files import flush, move, write_atomically
 from rlprob.history.packing import Damaged, Newer, pack_quickly, unpack_record
 from rlprob.home import Home
 from rlprob.match.events import Ended, Lineup
@@ -34,18 +34,32 @@ class Journal:
 
     def keep(self, record: MatchRecord) -> None:
         """Write the record, so that it survives a kill or a power cut once this returns."""
+        self.secure(record, self.write(record))
+
+    def write(self, record: MatchRecord) -> Path:
+        """The quick half of `keep`, after which a kill cannot lose the record."""
         stem = _stem(record.info.id)
         unique = f"{time.time_ns()}-{uuid.uuid4().hex[:8]}"
         path = self._folder / (f"{stem}.{unique}.done" if record.result else f"{stem}.part")
         try:
             with saving(say("This match"), self._folder):
-                write_atomically(path, pack_quickly(record))
+                # A checkpoint replaces the last one, so it must be on the disk first.
+                write_atomically(path, pack_quickly(record), flushed=not record.result)
         except Damaged as error:
             raise fault("This match is too long to be saved.") from error
+        return path
+
+    def secure(self, record: MatchRecord, path: Path) -> None:
+        """The slow half: wait until a result is on the disk, and then drop what it outdates."""
+        if not record.result:
+            return
+        # Another process may have stored it already.
+        with saving(say("This match"), self._folder), contextlib.suppress(FileNotFoundError):
+            flush(path)
         if is_decided(record):
             self.forget(record.info.id, but=path)
-        elif record.result:
-            self.remove(self._folder / f"{stem}.part")
+        else:
+            self.remove(self._folder / f"{_stem(record.info.id)}.part")
 
     def resumable(self, now: float) -> MatchRecord | None:
         """The latest recent match that is unfinished, or that ended `left` or `void`."""

@@ -106,6 +106,30 @@ def test_a_match_that_turns_out_to_be_rumble_leaves_no_checkpoint(start, game, h
     until(lambda: not list(home.journal.glob("*.part")))
 
 
+def test_a_slow_checkpoint_holds_up_no_result_and_does_not_outlive_it(
+    start, game, home, monkeypatch
+):
+    began, may_end, keep = threading.Event(), threading.Event(), journal.Journal.keep
+
+    def slowly(self, record):
+        began.set()
+        assert may_end.wait(30)
+        keep(self, record)
+
+    monkeypatch.setattr(journal.Journal, "keep", slowly)
+    engine = start()
+    story = send(game, Story().start().run_to(290))
+    assert began.wait(30)
+    story.score_for(0).end(0)
+    send(game, story)
+    until(lambda: engine.snapshot.result)
+    assert [path.suffix for path in home.journal.iterdir()] == [".done"]
+    may_end.set()
+    until(lambda: engine.snapshot.matches_stored)
+    engine.stop()
+    assert (list(stored(home)), list(home.journal.iterdir())) == ([GUID], [])
+
+
 def test_a_change_of_sensitivity_applies_at_once(start, game):
     engine = start()
     send(game, Story().start().score_for(0).run_to(200))
@@ -376,7 +400,7 @@ def test_an_unexpected_fault_costs_one_message(start, game, monkeypatch):
 
 @contextlib.contextmanager
 def full_disk(home, monkeypatch):
-    def full(*_):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def open_with_no_room(home):

@@ -1,14 +1,15 @@
 """A feed needs no engine."""
 
+import math
 import threading
 
-from rlprob.engine import game_feed
+from rlprob.engine import game_feed, intake
 from rlprob.engine.feed import Idle, Link
 from rlprob.engine.game_feed import GameFeed
 from rlprob.engine.recording_feed import RecordingFeed
 from rlprob.game.connection import Ports
-from rlprob.simulator.game import StandInGame
-from tests.support.processes import free_port
+from rlprob.simulator.game import StandInGame, frame
+from tests.support.processes import free_port, until
 from tests.support.story import Story
 from tests.support.wire import decode, write_recording
 
@@ -41,6 +42,42 @@ def test_the_game_feed_follows_a_change_of_the_inis_ports(monkeypatch):
         monkeypatch.setattr(game_feed, "game_ports", lambda: next(ports, Ports(game.port, None)))
         monkeypatch.setattr(game_feed, "_PORTS_SECONDS", 0.01)
         assert next(news(GameFeed())) == Link(up=True)
+
+
+def test_a_state_with_no_news_waits_for_the_next_message_while_the_number_is_still(monkeypatch):
+    monkeypatch.setattr(intake, "_STATE_GAP_SECONDS", 0)
+    story, wakes = Story().start().run_to(290), []
+    story.state()
+    state = frame("UpdateState", story.payloads()[-1])
+    with StandInGame() as game:
+        feed = GameFeed(Ports(game.port, None))
+        items = feed.read(lambda: wakes.append(None))
+        until(lambda: next(items) == Link(up=True))
+        assert game.wait_for_client()
+
+        def wakes_for(message):
+            before = len(wakes)
+            game.send(message)
+            until(lambda: not isinstance(next(items), Idle))
+            game.send(b" ")  # once this is being read, the reader has dealt with the message
+            until(lambda: spaces.acquire(blocking=False))
+            return len(wakes) - before
+
+        spaces, read = threading.Semaphore(0), intake.Intake.read
+
+        def counting(self, chunk, *args, **named):
+            if chunk == b" ":
+                spaces.release()
+            return read(self, chunk, *args, **named)
+
+        monkeypatch.setattr(intake.Intake, "read", counting)
+        assert [wakes_for(state), wakes_for(state)] == [1, 1]
+        feed.still_until = math.inf
+        story.run_to(289).state()
+        tick = frame("UpdateState", story.payloads()[-1])
+        event = frame("CountdownBegin", {})
+        assert [wakes_for(each) for each in (state, tick, tick, event)] == [0, 1, 0, 1]
+        items.close()
 
 
 def test_a_recording_at_full_speed_is_never_idle(tmp_path):
