@@ -12,7 +12,7 @@ from installer.tools import HERE, PROJECT, cached, remove, run
 PYTHON = "3.11"
 PYTHON_DLL = f"python{PYTHON.replace('.', '')}.dll"
 SITE = "Lib/site-packages"
-QT_MODULES = ("Core", "Gui", "Widgets", "Network")
+QT_MODULES = ("Core", "Gui", "Widgets")
 
 # pip judges markers as Linux, and so misses what click wants on Windows.
 _WINDOWS_ONLY = ("colorama",)

@@ -89,10 +89,22 @@ def watch_last_review(pc: PC, picture: str) -> None:
 
 
 def review(pc: PC) -> None:
-    """The hotkey opens the last match's review, whose playback plays and pauses"""
+    """The hotkey opens the last match's review, which plays and pauses in a process of its own"""
+
+    def window_programs() -> list[str]:
+        return [program[0] for program in pc.running() if "--window" in program]
+
     pc.rlprob("play", write_recording(pc, 1)[0], "--save")
-    start_app(pc)
+    app = start_app(pc)
     watch_last_review(pc, "review")
+    expect(window_programs() == [pc.wine.windows_path(pc.app)], f"Running: {pc.running()}")
+    pc.expect_no_console()
+    pc.ask("press", _CTRL, ord("W"))
+    until("the history's process to end", lambda: not window_programs())
+    pc.ask("press", _CTRL, _SHIFT, _F11)
+    until("the history to take the focus", lambda: pc.wait_for("rlprob history").focused)
+    app.process.kill()
+    until("the history to end with the app", lambda: not window_programs())
 
 
 def second_launch(pc: PC) -> None:

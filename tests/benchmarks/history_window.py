@@ -54,14 +54,13 @@ def fill(home):
             history.save(record)
 
 
-def click_to_rows(home):
+def click_to_rows(qt, home):
     """This process stands for the app. The CPU time is the window's process's."""
     import psutil
 
     from rlprob.settings_file import SettingsFile
     from rlprob.ui.history import link
     from rlprob.ui.setup.controller import SettingsController
-    from rlprob.ui.system.desktop import start_qt
     from rlprob.ui.system.fullscreen import FullscreenGuard
 
     class Timed(link.HistoryLink):
@@ -72,7 +71,7 @@ def click_to_rows(home):
                 qt.exit()
             super()._take(answer)
 
-    qt, took = start_qt(), []
+    took = []
     link.PROCESS = "tests.benchmarks.history_probe"
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
     history = Timed(home, SettingsController(SettingsFile(home)), FullscreenGuard(real_game=False))
@@ -93,8 +92,8 @@ def measure(home):
     from rlprob.ui.task import Task
     from rlprob.ui.theme import apply_theme
 
-    timings = {"open": click_to_rows(home)}
-    app = QApplication.instance()
+    app = QApplication([])
+    timings = {"open": click_to_rows(app, home)}
     apply_theme(app, "dark")
 
     def timed(name, act):
