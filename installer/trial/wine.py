@@ -41,10 +41,11 @@ def run_isolated(module: str, *arguments: str) -> int:
     windows_python()
     make_chroot()
     unshare = ("unshare", "--mount", "--net", "--pid", "--kill-child", "--mount-proc")
+    init = ("sh", "-c", '"$@"; exit', "sh")  # a shell reaps the programs that Wine orphans
     with (cache_folder() / "trial.lock").open("w") as lock:
         if sys.platform == "linux":
             fcntl.flock(lock, fcntl.LOCK_EX)  # two runs would share one pretend PC
-        return subprocess.call([*unshare, sys.executable, "-m", module, *arguments])
+        return subprocess.call([*unshare, *init, sys.executable, "-m", module, *arguments])
 
 
 class Wine:
