@@ -13,14 +13,14 @@ from installer.wheel import copy_source
 
 _ISOLATED = "--isolated"
 # Without PyMC, which is not shipped. pytest-timeout keeps one test that hangs from ending the run.
-_TOOLS = ("hypothesis", "pytest", "pytest-qt", "pytest-timeout", "pytest-xdist", "setuptools")
+_TOOLS = "hypothesis pip pytest pytest-qt pytest-timeout pytest-xdist setuptools"
 _FONTS = r"Z:\usr\share\fonts\truetype\dejavu"  # offscreen, Qt finds no fonts by itself
 _LONGEST_TEST_SECONDS = 300
 
 
 def _python() -> Path:
     """The shipped Python and libraries, but whole, and with the tools that the tests need."""
-    wanted = [*runtime.dependencies(), *_TOOLS]
+    wanted = [*runtime.dependencies(), *_TOOLS.split()]
 
     def make(folder: Path) -> None:
         conda = runtime.windows_python()
