@@ -41,12 +41,17 @@ class Child:
         if sys.platform == "linux":
             # Before Python starts, as the child can be suspended before its first line.
             die_with_us = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+        command, variables = [*_runner(window), module, *arguments], os.environ | _ONE_THREAD
+        if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+            # A virtual environment's python.exe only launches the real one, and killed at the wrong
+            # moment leaves it holding our pipes for ever. This is how multiprocessing goes past it.
+            command[0], variables["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], command[0]
         self.process = subprocess.Popen(
-            [*_runner(window), module, *arguments],
+            command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            env=os.environ | _ONE_THREAD,
+            env=variables,
             creationflags=flags,
             process_group=group,
             preexec_fn=die_with_us,
@@ -74,7 +79,6 @@ class Child:
                 self._family = self._family | {child, *child.children(recursive=True)}
 
     def _each(self, action: str) -> None:
-        # In a virtual environment on Windows, even python.exe only launches the real one.
         self.note_family()
         for member in self._family:
             with contextlib.suppress(psutil.Error):  # psutil guards against a reused id

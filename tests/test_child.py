@@ -32,6 +32,13 @@ def test_the_death_signal_is_set_before_the_childs_first_line(tmp_path, monkeypa
     assert int(Child("asker").process.communicate()[0]) == signal.SIGKILL
 
 
+def test_the_child_is_python_itself_and_in_the_same_environment(tmp_path, monkeypatch):
+    (tmp_path / "asker.py").write_text("import os, sys; print(ascii((os.getpid(), sys.prefix)))")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    process = Child("asker").process
+    assert process.communicate()[0].decode().strip() == ascii((process.pid, sys.prefix))
+
+
 def test_a_suspended_child_dies_with_its_parent(tmp_path, monkeypatch):
     (tmp_path / "idler.py").write_text(IDLER)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
