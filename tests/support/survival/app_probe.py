@@ -49,7 +49,8 @@ def tell_results():
 if __name__ == "__main__":
     keep_the_matchs_time()
     tell_results()
-    report(Journal, "keep", "journal", lambda _, record: record.result)
+    for half in ("write", "secure"):
+        report(Journal, half, "journal", lambda _, record, *__: record.result)
     report(Journal, "keep", "checkpoint", lambda _, record: not record.result)
     report(History, "_save", "storing")
     report(podium_review, "review_for_podium", "podium review")
