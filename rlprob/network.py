@@ -29,7 +29,7 @@ class Network(Struct, frozen=True):
 
     def row(self, features: Features) -> Floats:
         """The named features as one row of inputs."""
-        return np.array([[features[name] for name in self.features]], np.float32)
+        return np.fromiter(map(features.__getitem__, self.features), np.float32)[None]
 
     def encode(self, rows: Floats) -> Floats:
         """The last hidden layer, as (member, row, unit)."""

@@ -141,6 +141,7 @@ class App(QObject):
     def _start_the_rest(self) -> None:
         if self._closed:
             return
+        self.overlay.rehearse()
         self.guard.when_clear(self._open_first_windows)
         if not (self._demo or self._only_overlay):
             self._watch_the_ini()

@@ -5,7 +5,8 @@ is a straight line in time whose slope is the rise at the start. A bounce is a s
 """
 
 from math import copysign, exp, hypot, inf, sqrt, tanh
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rlprob.ball.arena import CEILING
 from rlprob.ball.physics import DRAG, FRICTION, GRAVITY, RESTITUTION
@@ -15,7 +16,7 @@ HIGHEST = CEILING - BALL_RADIUS
 _JITTER_SECONDS = 0.016  # between a state's time and the physics that it shows
 
 
-class Motion(NamedTuple):
+class Motion(Struct, frozen=True, gc=False):
     """The ball seen from the side. `flown` is the ground that it has covered since the hit."""
 
     t: float
@@ -35,7 +36,7 @@ class Motion(NamedTuple):
 
     def after(self, seconds: float) -> "Motion":
         """Where it will be if it meets only the floor."""
-        t, z, rise, run, flown = self
+        t, z, rise, run, flown = self.t, self.z, self.rise, self.run, self.flown
         for _ in range(4):
             impact = sqrt(rise * rise + 2 * GRAVITY * max(z - BALL_RADIUS, 0.0))
             airborne = min((rise + impact) / GRAVITY, seconds)
@@ -52,7 +53,7 @@ def after_friction(sliding: float, impact: float) -> float:
     return sliding - min(FRICTION * (1 + RESTITUTION) * impact, 2 / 7 * sliding)
 
 
-class Arc(NamedTuple):
+class Arc(Struct, frozen=True, gc=False):
     """One free flight, fitted to the speeds so far. `now` is the ball at the latest of them."""
 
     start: Motion  # its rise is a guess, give or take `doubt`

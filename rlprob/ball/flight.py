@@ -2,9 +2,10 @@
 
 from functools import cached_property
 from math import copysign, hypot, inf, sqrt
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rlprob.arrays import Floats
 from rlprob.ball.arc import HIGHEST, Arc, Motion, after_friction, bell
@@ -24,7 +25,7 @@ _UNEXPLAINED = 2e-5
 _STRAY_SHOT = 0.03
 
 
-class Course(NamedTuple):
+class Course(Struct, frozen=True, gc=False):
     """The flight as one state left it. `fan` is `None` while it is still as opened."""
 
     arc: Arc
@@ -80,7 +81,7 @@ class Flight:
             return
         self._before_step = None
         if arc.on_floor and 0 < arc.speed - speed < 1.7 * _sliding_loss(speed, t - arc.now.t):
-            self.course = Course(Arc.along_floor(self.motion(t), speed), *course[1:])
+            self.course = replace(course, arc=Arc.along_floor(self.motion(t), speed))
             return
         surprise = arc.surprise(t, speed)
         if surprise < -_STEP and before and abs(before.arc.surprise(t, speed)) <= _STEP:
@@ -88,16 +89,16 @@ class Flight:
         if surprise > _STEP:
             self._before_step, self.course = course, self._bounced(course, t, speed)
         elif surprise >= -_STEP:
-            self.course = Course(arc.with_speed(t, speed), *course[1:])
+            self.course = replace(course, arc=arc.with_speed(t, speed))
         elif surprise > -inf:
             # Gravity could do that, so a graze too light to see had been read as a climb.
             grazed_floor = arc.start.z < 2 * BALL_RADIUS and arc.readings <= 3
-            now = arc.now._replace(z=BALL_RADIUS, rise=0.0) if grazed_floor else arc.now
+            now = replace(arc.now, z=BALL_RADIUS, rise=0.0) if grazed_floor else arc.now
             again = Arc.launched(now, 0.3 * speed + 50, 100.0).with_speed(now.t, arc.speed)
-            self.course = course._replace(arc=again.with_speed(t, speed))
+            self.course = replace(course, arc=again.with_speed(t, speed))
         elif self._spiked:
             again = Arc.launched(self.motion(t), 0.3 * speed + 50, 200.0)
-            self.course = course._replace(arc=again.with_speed(t, speed), lost=True)
+            self.course = replace(course, arc=again.with_speed(t, speed), lost=True)
         else:
             self._spiked = True
             return
@@ -157,11 +158,11 @@ class Flight:
 
         if t - course.wall_at < _RAMP_SECONDS:
             wall, fan = 1.0, course.fan  # more of the same ramp
-            course = course._replace(wall_loss=1 - (1 - course.wall_loss) * (1 - loss))
+            course = replace(course, wall_loss=1 - (1 - course.wall_loss) * (1 - loss))
         else:
             fan, wall = self.fan.stepped(before, due, speed, flat + slid + _UNEXPLAINED)
             if wall > 0.5:
-                course = course._replace(wall_at=t, wall_loss=loss)
+                course = replace(course, wall_at=t, wall_loss=loss)
         when, flown = (before.t + t) / 2, (before.flown + due.flown) / 2
         if wall > 0.5 or flat + slid < _UNEXPLAINED:
             low = due.z < 3 * BALL_RADIUS
@@ -176,7 +177,8 @@ class Flight:
             start = Motion.at_speed(when, level, away + wall * speed / 2, speed, flown)
             doubt = 40 + 0.15 * impact + rise_doubt + abs(speed - expected) + wall * speed / 2
             arc = Arc.launched(start, doubt, 25.0).with_speed(t, speed)
-        return course._replace(
+        return replace(
+            course,
             arc=arc,
             fan=fan,
             steps=course.steps + 1,

@@ -12,7 +12,7 @@ from rlprob.engine.options import RunOptions
 from rlprob.engine.publisher import Publisher
 from rlprob.forecast.live_model import shipped_model
 from rlprob.home import Home
-from rlprob.learning.live_store import load_live_model
+from rlprob.learning.live_store import load_live_model, shipped_fingerprint
 from rlprob.learning.prematch_store import load_trained
 from rlprob.match.lobby import is_someone
 from rlprob.pipeline.current_match import CurrentMatch
@@ -43,6 +43,7 @@ class PrematchInputs:
     def prepare(self) -> None:
         """Load what the first forecast would otherwise wait for."""
         shipped_model()
+        shipped_fingerprint()
         self._history.ask(
             partial(importlib.import_module, "rlprob.career.players"), 0, lambda _: None
         )

@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import dataclass
+from itertools import chain, repeat
 from math import exp, inf
 
 from rlprob.match import events as ev
@@ -16,6 +17,7 @@ _DROP_SPEED = 250  # a car falls to the floor after a respawn or before a kickof
 _LONGEST_SHOVE = 3.0  # seconds
 _SMALL_PADS = 25  # two of them
 _LONGEST_ABSENCE = 5.0  # seconds; a demolished car is back sooner
+_NO_FLAGS = repeat(None)
 
 
 @dataclass(slots=True)
@@ -79,17 +81,20 @@ class Cars:
         self._t = -inf
 
     def observe(self, sample: ev.Sample, t: float) -> None:
-        self.present = {}
-        for n, (seat, boost, speed) in enumerate(sample.cars):
+        known, present = self.known, {}
+        for (seat, boost, speed), flags in zip(
+            sample.cars, chain(sample.flags, _NO_FLAGS), strict=False
+        ):
             if not is_possible_car(boost, speed):  # a stored match can hold one
                 continue
-            flags = sample.flags[n] if n < len(sample.flags) else None
-            car = self.known.get(seat) or Car(t, boost, speed, flags, speed, boost)
+            if (car := known.get(seat)) is None:
+                car = known[seat] = Car(t, boost, speed, flags, speed, boost)
             car.update(t, boost, speed, flags)
-            self.known[seat] = self.present[seat] = car
-        for seat in self.known.keys() - self.present.keys():
-            self.known[seat].miss(_step(self._t, t))
-        self._t = t
+            present[seat] = car
+        if len(present) < len(known):
+            for seat in known.keys() - present.keys():
+                known[seat].miss(_step(self._t, t))
+        self.present, self._t = present, t
 
     def touch(self, seat: int) -> Car | None:
         """Note a touch. Returns the car as it was then, if it is sent."""

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from rlprob.ball.belief import Belief
 from rlprob.forecast import chance
 from rlprob.forecast.chance import NO_CHANCES, Chances
 from rlprob.forecast.chance_words import chance_words
@@ -17,9 +18,9 @@ from rlprob.forecast.score_clock import never_certain, times_odds
 from rlprob.forecast.standing import Facts, Standing, standing_of
 from rlprob.forecast.types import Forecast, Odds, Pair, Prematch, Reason
 from rlprob.match.clock import seconds_played
-from rlprob.match.events import Clock, Goal, MatchInfo, Observation
+from rlprob.match.events import Clock, Goal, MatchInfo, Observation, Sample
 from rlprob.match.state import MatchState
-from rlprob.network import Features
+from rlprob.network import Features, Network
 from rlprob.settings import Sensitivity
 from rlprob.text import Text
 
@@ -52,8 +53,13 @@ class LiveForecaster:
         self.last_goal: GoalCause | None = None
         self._missed_play = False
         self._stood: tuple[object, Standing] | None = None
+        self._seen: tuple[float, Network | None, Belief, Features] | None = None
 
     def apply(self, event: Observation) -> None:
+        self._seen = None
+        if isinstance(event, Sample):  # most of a match, and no news to the score or the clock
+            self.play.apply(event, self.state.phase == "live")
+            return
         if isinstance(event, Goal):
             self.last_goal = goal_cause(self.play, self.state.info, event)
         played = seconds_played(self.state.clock, self.state.overtime)
@@ -143,8 +149,7 @@ class LiveForecaster:
             chances = chance.first_goal(*odds, left, race.share)
             return chances, race.win_given(chances, usual, lead, state.clock)
 
-        belief = play.belief(self.model.heading, t)
-        row = features(play, state, belief)
+        belief, row = self._look(t)
         chances, win = outlook(odds := odds_given(row))
         if held and held.odds:
             _, win = outlook(odds := held.odds)
@@ -152,6 +157,14 @@ class LiveForecaster:
             play, state.info, belief, row, win - calm, lambda r: outlook(odds_given(r))[1] - calm
         )
         return odds, chances, win, words
+
+    def _look(self, t: float) -> tuple[Belief, Features]:
+        """Kept for the moment, as a trial asks several models about the same one."""
+        seen, heading = self._seen, self.model.heading
+        if seen is None or seen[0] != t or seen[1] is not heading:
+            belief = self.play.belief(heading, t)
+            seen = self._seen = (t, heading, belief, features(self.play, self.state, belief))
+        return seen[2:]
 
 
 def _by_colour(pair: Pair, team: int) -> Pair:

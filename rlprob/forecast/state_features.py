@@ -1,5 +1,6 @@
 """What the chance model sees between touches: the ball's flight and the cars."""
 
+from functools import cache
 from math import exp, log1p, tanh
 
 from rlprob.ball.belief import Belief, Threat
@@ -68,26 +69,45 @@ def car_features(play: RunOfPlay, info: ev.MatchInfo, belief: Belief) -> Feature
 
 
 def _side(name: str, cars: list[Car]) -> Features:
-    count = len(cars) or 1
-    boosts, speeds = [car.boost for car in cars] or [0], [car.speed for car in cars] or [0]
-    flags = [car.flags or 0 for car in cars]
+    return _side_of(name, cars) if cars else _unsent_side(name)
+
+
+@cache
+def _unsent_side(name: str) -> Features:
+    return dict.fromkeys(_side_of(name, [Car(0.0, 0, 0, 0, 0.0, 0.0)]), 0.0)
+
+
+def _side_of(name: str, cars: list[Car]) -> Features:
+    boosts, speeds, count = [car.boost for car in cars], [car.speed for car in cars], len(cars)
+    lately = pace = in_air = long_in_air = on_wall = boosting = at_pad = driven = slowest = 0.0
+    for car in cars:
+        flags = car.flags or 0
+        lately += car.boost_lately
+        pace += car.pace
+        in_air += car.airborne > 0
+        long_in_air += tanh(car.airborne)
+        on_wall += bool(flags & ev.ON_WALL)
+        boosting += bool(flags & ev.BOOSTING)
+        at_pad += exp((car.big_pad_at - car.t) / 1.5)
+        driven += tanh(car.driven / 6000)
+        slowest += car.slowest
     return {
-        f"{name}.sent": bool(cars),
+        f"{name}.sent": True,
         f"{name}.boost": sum(boosts) / count,
         f"{name}.most_boost": log1p(max(boosts) / 10),
         f"{name}.least_boost": log1p(min(boosts) / 10),
-        f"{name}.boost_lately": sum(car.boost_lately for car in cars) / count,
+        f"{name}.boost_lately": lately / count,
         f"{name}.speed": sum(speeds) / count,
         f"{name}.fastest": max(speeds),
         f"{name}.slowest": min(speeds),
-        f"{name}.pace": sum(car.pace for car in cars) / count,
-        f"{name}.in_air": sum(car.airborne > 0 for car in cars) / count,
-        f"{name}.long_in_air": sum(tanh(car.airborne) for car in cars) / count,
-        f"{name}.on_wall": sum(bool(each & ev.ON_WALL) for each in flags) / count,
-        f"{name}.boosting": sum(bool(each & ev.BOOSTING) for each in flags) / count,
-        f"{name}.at_big_pad": sum(exp((car.big_pad_at - car.t) / 1.5) for car in cars) / count,
-        f"{name}.driven": sum(tanh(car.driven / 6000) for car in cars) / count,
-        f"{name}.never_turned": sum(car.slowest for car in cars) / count,
+        f"{name}.pace": pace / count,
+        f"{name}.in_air": in_air / count,
+        f"{name}.long_in_air": long_in_air / count,
+        f"{name}.on_wall": on_wall / count,
+        f"{name}.boosting": boosting / count,
+        f"{name}.at_big_pad": at_pad / count,
+        f"{name}.driven": driven / count,
+        f"{name}.never_turned": slowest / count,
     }
 
 

@@ -29,6 +29,8 @@ class MatchState:
 
     def apply(self, event: ev.Observation) -> None:
         match event:
+            case ev.Sample():  # first, as most are
+                pass
             case ev.Clock():
                 self.clock, self.overtime = event.seconds, event.overtime
             case ev.Lineup():

@@ -3,7 +3,7 @@
 The real command runs under Xvfb, with a window manager and a compositor, against the stand-in
 game, which sends a real 3v3 at 10 states a second. pandas and PyMC are made unimportable, as in a
 player's install. `idle` measures the launch and the waits instead, beside an empty Qt window, and
-`tree` every process while a lobby is looked up. Linux only; each takes under three minutes.
+`tree` every process while a lobby is looked up. Linux only. The match takes seven minutes.
 """
 
 import argparse
@@ -36,14 +36,14 @@ from rlprob.simulator.game import StandInGame
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.tracker import StandInTracker
 from tests.benchmarks.real_play import cpu_seconds, framed, play, real_match
-from tests.support.processes import RLPROB, free_port, until
+from tests.support.processes import RLPROB, free_port
 from tests.support.wire import decode
 from tests.support.xserver import running_xserver
 
 STORED = 30  # with 40, it would spend its time waiting for the live model to be trained
 EARLIER_MATCH = "db0dcbf36dcc"
 RATE = 10
-OPENING_SECONDS, ENDING_SECONDS, NEXT_MATCH_SECONDS = 65, 15, 10
+NEXT_MATCH_SECONDS = 10
 LAUNCHES = 5
 IDLE_SECONDS = 30
 MB = 1e6
@@ -137,11 +137,9 @@ class Bench:
         return statistics.median(took[1:]), memory
 
     def match(self, home):
-        """The match's middle is sent unpaced and is not measured, but for what it leaves held."""
+        """A whole match at the game's own pace. CPU and memory are taken up to its whistle."""
         frames = framed(real_match(), RATE)
-        opening = [each for each in frames if each[0] <= OPENING_SECONDS]
-        ending = [each for each in frames if each[0] >= frames[-1][0] - ENDING_SECONDS]
-        middle = [(0, message) for _, message in frames[len(opening) : -len(ending)]]
+        whistle = next(n for n, (_, message) in enumerate(frames) if b"MatchEnded" in message)
         following = framed(real_match(EARLIER_MATCH), RATE)
         row, sent_at = {}, []
         with (
@@ -151,14 +149,12 @@ class Bench:
             game.wait_for_client()
             settle(app)
             row["CPU in a match, %"] = percent_of_a_core(
-                app, lambda: sent_at.extend(play(game, opening))
+                app, lambda: sent_at.extend(play(game, frames[:whistle]))
             )
             row["Resident memory in a match, MB"] = resident(app)
             shared = psutil.Process(app.pid).memory_info().shared / MB
             row["Of which libraries' code and other shared pages, MB"] = shared
-            sent_at += [np.nan for _ in play(game, middle)]
-            until(lambda: percent_of_a_core(app, lambda: time.sleep(1)) < 5)
-            sent_at += play(game, ending)
+            sent_at += play(game, frames[whistle:])
             settle(app)
             row["After its review, MB"] = resident(app)
             app.send_signal(signal.SIGUSR1)
@@ -174,7 +170,6 @@ class Bench:
             row["Other processes left by then"] = sum(each.is_running() for each in left)
         causes = [(float(at), int(cause)) for at, cause in map(bytes.split, paints)]
         delays = np.array([1000 * (at - sent_at[n]) for at, n in causes if n >= 0])
-        delays = delays[~np.isnan(delays)]
         return row | {
             "Changes painted": len(delays),
             "Socket to painted overlay, median, ms": np.median(delays),

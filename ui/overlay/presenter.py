@@ -119,6 +119,9 @@ class Overlay(QObject):
         self.window.apply_settings(settings)
         self._refresh()
 
+    def rehearse(self) -> None:
+        self.window.rehearse(self._sample())
+
     def announce(self) -> None:
         """Show the status line for a few seconds."""
         self._announcement.start()
@@ -173,11 +176,14 @@ class Overlay(QObject):
         scene = compose(snapshot, self._settings, attention)
         previewing = self._preview.isActive() and snapshot.phase is None
         if scene.headline is None and (self.unlocked or previewing):
-            scene = compose(SAMPLE, replace(self._settings, show="always"), Attention())
+            scene = self._sample()
         if not self.unlocked:
             return scene
         hint = TextCard(tr("Drag to move, double-click to lock"))
         return Scene(scene.headline, (*scene.cards, hint))
+
+    def _sample(self) -> Scene:
+        return compose(SAMPLE, replace(self._settings, show="always"), Attention())
 
     def _refresh(self) -> None:
         self.window.set_scene(self._scene())

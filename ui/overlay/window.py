@@ -19,6 +19,7 @@ FRAME_MS = 33
 _MOST_FRAMES = 9
 _FADE_FRAMES = 4
 _GAP = 3
+_EVERY_DIGIT = (10, 23, 45, 67, 89)
 
 _FLAGS = (
     Qt.WindowType.Tool
@@ -105,6 +106,16 @@ class OverlayWindow(QWidget):
         else:
             self._arrange()
             self.update()
+
+    def rehearse(self, scene: Scene) -> None:
+        """Paint a scene where nobody sees it, so that a match need not wait for fonts and digits."""
+        colour_blind, density = self._settings.colour_blind, self._scale * self.devicePixelRatioF()
+        for card in scene.cards:
+            cards.picture(card, c.WIDTH, colour_blind, density)
+        if scene.headline:
+            with c.drawing(c.blank(1, 1, 1), 1) as canvas:
+                for percent in _EVERY_DIGIT:
+                    headline.paint(canvas, scene.headline, percent, 1, colour_blind, density)
 
     def _step(self) -> None:
         target = self.scene.headline
