@@ -25,13 +25,15 @@ _PR_SET_PDEATHSIG = 1
 class Child:
     """Runs a module in Python, with pipes. On Linux it ends with the thread that started it.
 
-    One that shows a `window` has the player waiting for it, so it keeps the app's priority.
+    One that shows a `window` has the player waiting for it, so it keeps the app's priority. What
+    it opens for the player, such as their web browser, is theirs and is never ended with it.
     """
 
     def __init__(
         self, module: str, *arguments: str, stderr: int = subprocess.PIPE, window: bool = False
     ) -> None:
         self._family: set[psutil.Process] = set()
+        self._window = window
         flags, group, die_with_us = 0, None, None
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW
@@ -58,7 +60,7 @@ class Child:
         )
         with contextlib.suppress(OSError):
             if sys.platform == "win32":
-                _end_with_this_process(self.process.pid)
+                _end_with_this_process(self.process.pid, alone=window)
             elif not window:
                 os.setpriority(os.PRIO_PROCESS, self.process.pid, NICENESS)
 
@@ -76,7 +78,8 @@ class Child:
         if self.process.poll() is None:  # or its id may be another's by now
             with contextlib.suppress(psutil.Error):
                 child = psutil.Process(self.process.pid)
-                self._family = self._family | {child, *child.children(recursive=True)}
+                descendants = () if self._window else child.children(recursive=True)
+                self._family = self._family | {child, *descendants}
 
     def _each(self, action: str) -> None:
         self.note_family()
@@ -117,7 +120,7 @@ if sys.platform == "win32":
 
     _STD_INPUT, _STD_OUTPUT = -10, -11
     _EXTENDED_LIMIT_INFORMATION = 9
-    _KILL_ON_JOB_CLOSE = 0x2000
+    _SILENT_BREAKAWAY_OK, _KILL_ON_JOB_CLOSE = 0x1000, 0x2000
     _SET_QUOTA_AND_TERMINATE = 0x0101
 
     class _Limits(ctypes.Structure):
@@ -133,16 +136,19 @@ if sys.platform == "win32":
     _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
 
     @cache
-    def _job() -> wintypes.HANDLE:
-        """The job that holds our children. Windows closes it, and so ends them, when we exit."""
+    def _job(alone: bool) -> wintypes.HANDLE:
+        """A job that holds our children. Windows closes it, and so ends them, when we exit.
+
+        Unless they are held `alone`, it holds whatever they start too.
+        """
         job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
-        limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
+        limits = _Limits(flags=_KILL_ON_JOB_CLOSE | (_SILENT_BREAKAWAY_OK if alone else 0))
         _kernel.SetInformationJobObject(
             job, _EXTENDED_LIMIT_INFORMATION, ctypes.byref(limits), ctypes.sizeof(limits)
         )
         return job
 
-    def _end_with_this_process(process_id: int) -> None:
+    def _end_with_this_process(process_id: int, *, alone: bool) -> None:
         handle = wintypes.HANDLE(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, process_id))
-        _kernel.AssignProcessToJobObject(_job(), handle)
+        _kernel.AssignProcessToJobObject(_job(alone), handle)
         _kernel.CloseHandle(handle)

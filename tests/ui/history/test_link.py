@@ -15,7 +15,7 @@ from tests.support.history_window import match, store
 
 # The real process, in which a test may also run a line of its own.
 _DRIVEN = """
-import logging, os, time
+import logging, os, subprocess, sys, time
 from rlprob.ui.history import process, window
 window.LET_GO_MS = 50
 
@@ -160,6 +160,20 @@ def test_quitting_stops_the_work_in_good_order(history, tmp_path):
     history.wait()
     assert not process.is_running() and not (tmp_path / "draft").exists()
     assert history._leaving.exit_code == 0
+
+
+def test_a_web_browser_that_the_window_opened_outlives_it(history):
+    history.open()
+    # On Windows a link starts the browser like this, as a child of the process that was clicked.
+    browser = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid"
+    opened = psutil.Process(history.ask(browser))
+    history.close()
+    history.wait()
+    with pytest.raises(psutil.TimeoutExpired):
+        opened.wait(0.3)
+    assert opened.status() != psutil.STATUS_ZOMBIE
+    for process in (*opened.children(), opened):
+        process.kill()
 
 
 def test_quitting_ends_a_process_that_is_frozen(history, monkeypatch):
