@@ -38,9 +38,11 @@ def back_up(home: Home) -> None:
     from rlprob.history import rolling
     from rlprob.history.store import History
 
-    with History(home) as history:
-        rolling.back_up(history)
-    back_up_notes(home)
+    try:
+        with History(home) as history:
+            rolling.back_up(history)
+    finally:
+        back_up_notes(home)
 
 
 def learn(home: Home, jobs: list[tuple[str, Mode]]) -> Text | None:

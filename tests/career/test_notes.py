@@ -71,3 +71,11 @@ def test_the_automatic_backup_keeps_the_last_three_sound_copies_that_differ(home
     assert copies_after("2026-01-07") == copies
     copies[-1].replace(home.notes)
     assert read_notes(home) == {"a": Note("day 5", "Zoé")}
+
+
+def test_notes_are_copied_even_while_the_history_is_damaged(home):
+    write_note(home, "a", "Zoé", "fakes kickoffs")
+    home.database.write_bytes(b"not a database" * 100)
+    with pytest.raises(RlprobError):
+        back_up(home)
+    assert [path.read_bytes() for path in home.backups.glob("notes-*")] == [home.notes.read_bytes()]
