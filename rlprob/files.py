@@ -120,7 +120,7 @@ def _is_abandoned(draft: Path) -> bool:
 def _remove(draft: Path) -> None:
     with contextlib.suppress(OSError):
         if draft.is_dir():
-            shutil.rmtree(draft)
+            shutil.rmtree(draft, ignore_errors=True)  # Windows keeps a file that is open
         else:
             draft.unlink()
 

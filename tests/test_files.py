@@ -102,3 +102,20 @@ def test_a_scratch_folder_that_a_kill_left_goes_with_the_next(tmp_path, monkeypa
     with scratch_folder() as folder:
         assert list(tmp_path.iterdir()) == [folder]
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_that_is_held_open_is_all_that_a_scratch_folder_leaves(tmp_path, monkeypatch):
+    unlink, refused = os.unlink, []
+
+    def refuse_the_first(path, **how):
+        if not refused:
+            refused.append(os.path.basename(path))
+            raise PermissionError(errno.EACCES, "In use", path)
+        unlink(path, **how)
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with scratch_folder() as folder:
+        for name in "abc":
+            (folder / name).touch()
+        monkeypatch.setattr(os, "unlink", refuse_the_first)
+    assert [path.name for path in folder.iterdir()] == refused
