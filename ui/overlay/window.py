@@ -108,7 +108,7 @@ class OverlayWindow(QWidget):
             self.update()
 
     def rehearse(self, scene: Scene) -> None:
-        """Paint a scene where nobody sees it, so that a match need not wait for fonts and digits."""
+        """Paint a scene out of sight, so that a match need not wait for fonts and digits."""
         colour_blind, density = self._settings.colour_blind, self._scale * self.devicePixelRatioF()
         for card in scene.cards:
             cards.picture(card, c.WIDTH, colour_blind, density)
