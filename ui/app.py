@@ -30,7 +30,7 @@ from .system.autostart import set_autostart
 from .system.desktop import start_qt, stopping_on_signals
 from .system.fullscreen import FullscreenGuard
 from .system.hotkeys import Hotkeys
-from .system.interpreter import favour_painting, give_back_memory
+from .system.interpreter import favour_painting, give_back_memory, share_one_heap
 from .system.pad import PadButton
 from .system.raising import bring_forward
 from .system.single_instance import SingleInstance
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from .setup.ini_watch import IniWatch
     from .tray_window import TrayWindow
 
-_FIRST_PAINT_MS = 50  # the overlay is up before the slower windows are imported
+_FIRST_PAINT_MS = 50  # the overlay goes before the slower windows, and before the tray's menu
 _TIDY_MS = 3000  # after a change of phase, by when its one-off work is over
 _KEPT_AWAY = say(
     "The overlay stayed hidden, because it could throw you out of a Fullscreen game. Matches are "
@@ -54,6 +54,7 @@ _log = logging.getLogger(__name__)
 
 def run(engine: Engine, *, demo: bool = False, only_overlay: bool = False) -> int:
     """Run until the player quits, a signal comes or the engine ends."""
+    share_one_heap()
     qt = start_qt()
     instance = SingleInstance(engine.home)
     if not instance.claim():
@@ -115,7 +116,9 @@ class App(QObject):
         self.hotkeys = Hotkeys()
         self.pad = PadButton()
         self._tidying = QTimer(self, singleShot=True, interval=_TIDY_MS)
+        self._tray_on_hold = QTimer(self, singleShot=True, interval=_FIRST_PAINT_MS)
 
+        self._tray_on_hold.timeout.connect(self._update_tray)
         self._tidying.timeout.connect(give_back_memory)
         self.guard.changed.connect(self._follow_fullscreen)
         self.overlay.switched.connect(self._update_tray)
@@ -271,6 +274,7 @@ class App(QObject):
         stored = snapshot.matches_stored != self._snapshot.matches_stored
         if stored or snapshot.phase != self._snapshot.phase:
             self._tidying.start()
+            self._tray_on_hold.start()
         if self._unseen_podium and snapshot.phase is None:  # it stays, however soon it closed
             self._show(self._unseen_podium.pop())
         elif snapshot.phase in ("ended", "prematch"):
@@ -316,6 +320,8 @@ class App(QObject):
         return tuple(notice for notice in notices if notice)
 
     def _update_tray(self) -> None:
+        if self._tray_on_hold.isActive():
+            return
         snapshot, overlay = self._snapshot, self.overlay
         ticked = {"show": not overlay.hidden, "why": overlay.why_open, "unlock": overlay.unlocked}
         notices = self._notices()

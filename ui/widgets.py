@@ -1,6 +1,5 @@
 """Small parts that every window uses. None of them ever reads its text as markup."""
 
-import html
 from collections.abc import Callable, Iterable
 from typing import Literal
 
@@ -68,6 +67,8 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 def plain_tooltip(text: str) -> str:
     """Escape a text for a tooltip, which guesses at markup and has no plain mode."""
+    import html  # its table of entities is half a megabyte
+
     return f'<p style="white-space:pre-wrap">{html.escape(text)}</p>'
 
 

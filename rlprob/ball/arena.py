@@ -5,6 +5,7 @@ radii were read off where the ball's centre gets to in real matches.
 """
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,7 @@ def _quarter_outline(faces: int) -> tuple[Floats, Floats, Floats]:
     return normals, (centres @ normals).max(axis=0) + _CORNER_CURVE, ramps
 
 
+@cache  # a megabyte, which only a path in hindsight needs
 def _wall_table() -> Floats:
     """For each cell of a quarter of the floor: the nearest wall's normal, offset and ramp."""
     normals, offsets, ramps = _quarter_outline(41)
@@ -60,7 +62,6 @@ def _whole_outline() -> tuple[Floats, Floats]:
     return faces[:, :2].astype(np.float32), faces[:, 2:].astype(np.float32) - BALL_RADIUS
 
 
-_WALLS = _wall_table()
 _NORMALS, _OFFSETS = _whole_outline()
 
 
@@ -94,7 +95,7 @@ def overlaps(
     """
     flat, z = np.abs(place[:2]), place[2]
     cell = np.minimum(flat * (1 / _CELL), _CELLS - 1).astype(np.intp)
-    wall = _WALLS.take(cell[0] * _CELLS + cell[1], 1)
+    wall = _wall_table().take(cell[0] * _CELLS + cell[1], 1)
     to_wall, high = wall[2] - wall[0] * flat[0] - wall[1] * flat[1], z > CEILING / 2
     ramp, to_level = np.where(high, np.float32(_CEILING_RAMP), wall[3]), np.minimum(z, CEILING - z)
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import msgspec
 
 from rlprob.child import Child
+from rlprob.history.packing import pack_quickly
 from rlprob.pipeline.record import MatchRecord
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def _key(record: MatchRecord) -> object:
 
 
 def _answer(child: Child, record: MatchRecord) -> Any:
-    answer, complaints = child.process.communicate(pickle.dumps(record))
+    answer, complaints = child.process.communicate(pack_quickly(record))
     if code := child.process.returncode:
         tail = complaints[-2000:].decode(errors="replace")
         raise ChildProcessError(f"The review ended with code {code}: {tail}")

@@ -1,9 +1,10 @@
-"""The child process that reviews one match: a pickled record in, a pickled answer out."""
+"""The child process that reviews one match: a packed record in, a pickled answer out."""
 
 import pickle
 import sys
 
 from rlprob.career.recent_reviews import FOR_THE_PODIUM, Podium, Reviewed
+from rlprob.history.packing import unpack_record
 from rlprob.pipeline.record import MatchRecord
 from rlprob.review.card import podium_card
 from rlprob.review.digest import digest_of
@@ -26,4 +27,4 @@ def _answer(record: MatchRecord) -> object:
 
 
 if __name__ == "__main__":
-    pickle.dump(_answer(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    pickle.dump(_answer(unpack_record(sys.stdin.buffer.read())), sys.stdout.buffer)

@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from rlprob.history.store import History
     from rlprob.review.digest import Digest
 
-# Packing a match holds Python's lock for longer than a frame, so its result is painted first.
-_PAINT_SECONDS = 0.05
+# What follows a match holds Python's lock for longer than a frame, so its result is painted first.
+_PAINT_SECONDS = 0.025
 
 
 class _Done(NamedTuple):
@@ -85,9 +85,9 @@ class AfterMatch:
 
     def run(self, finished: MatchRecord) -> None:
         """Store the match, review it, and update the session and the models, in the background."""
-        self._safekeeping.secure()
         if self._options.windows and not self._options.full_speed:
-            self._history.pause(_PAINT_SECONDS)
+            time.sleep(_PAINT_SECONDS)
+        self._safekeeping.secure()
         stored = threading.Event()
         # A match can end by the next one beginning. It has no podium, and is left to the catch-up.
         if (self._options.windows or self._publisher.stream_url) and not self._ball_live:

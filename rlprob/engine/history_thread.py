@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import logging
-import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
@@ -56,10 +55,6 @@ class HistoryThread:
         """Say why the history is failing, or with `None` that it has every match."""
         self.failing = problem is not None
         self._publisher.notice("history", problem)
-
-    def pause(self, seconds: float) -> None:
-        """Hold back the next job."""
-        self._worker.submit(time.sleep, seconds)
 
     def wait(self) -> None:
         """Return once every job asked for so far has run."""

@@ -1,8 +1,8 @@
 """A match's samples as columns of differences, which pack into two fifths of the room."""
 
-from collections.abc import Sequence
-from itertools import accumulate, repeat
-from operator import sub
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, repeat, starmap, zip_longest
+from operator import eq, sub
 
 from msgspec import Struct
 
@@ -24,31 +24,35 @@ class Columns(Struct, frozen=True, array_like=True):
     cars: list[_CarColumns]
 
     def samples(self) -> tuple[Sample, ...]:
+        return tuple(self.each_sample())
+
+    def each_sample(self) -> Iterator[Sample]:
         times = (each / 1000 for each in accumulate(self.milliseconds))
         cars = [zip(repeat(c.seat), accumulate(c.boost), accumulate(c.speed)) for c in self.cars]
         rows = zip(*cars, strict=False) if cars else repeat(())
         flags = zip(*(car.flags for car in self.cars), strict=False) if cars else repeat(())
-        return tuple(map(_sample, times, accumulate(self.ball_speed), rows, flags))
+        return map(_sample, times, accumulate(self.ball_speed), rows, flags)
 
 
 def stored_samples(samples: Sequence[Sample]) -> dict[str, object]:
     """The fields to store. Samples that columns would not give back exactly stay as they are."""
     if samples and all(len(s.cars) == len(s.flags) and abs(s.t) < 1e12 for s in samples):
         columns = _columns(samples)
-        if columns.samples() == tuple(samples):
+        if all(starmap(eq, zip_longest(columns.each_sample(), samples))):
             return {"samples": (), "columns": columns}
     return {"samples": samples}
 
 
 def _columns(samples: Sequence[Sample]) -> Columns:
-    by_seat = [
-        {car[0]: (*car[1:], flags) for car, flags in zip(sample.cars, sample.flags, strict=True)}
-        for sample in samples
-    ]
+    """Filled in place: the app would never get back the room of a copy of every sample."""
     cars = []
-    for seat in sorted(set().union(*by_seat)):
-        boost, speed, flags = zip(*(row.get(seat, (0, 0, _NO_CAR)) for row in by_seat), strict=True)
-        cars.append(_CarColumns(seat, _steps(boost), _steps(speed), list(flags)))
+    for seat in sorted({car[0] for sample in samples for car in sample.cars}):
+        boost, speed, flags = [0] * len(samples), [0] * len(samples), [_NO_CAR] * len(samples)
+        for n, sample in enumerate(samples):
+            for car, flag in zip(sample.cars, sample.flags, strict=True):
+                if car[0] == seat:
+                    boost[n], speed[n], flags[n] = car[1], car[2], flag
+        cars.append(_CarColumns(seat, _steps(boost), _steps(speed), flags))
     milliseconds = [round(sample.t * 1000) for sample in samples]
     return Columns(_steps(milliseconds), _steps([sample.ball_speed for sample in samples]), cars)
 

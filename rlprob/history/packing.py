@@ -62,8 +62,8 @@ def pack_record(record: MatchRecord) -> bytes:
 
 
 def pack_quickly(record: MatchRecord) -> bytes:
-    """The same in more room, for the journal, which is written while the overlay waits."""
-    return pack(fields_of(record), zlib.Z_BEST_SPEED)
+    """The same in more room, for the journal. A result is written while the overlay waits."""
+    return pack(fields_of(record), zlib.Z_NO_COMPRESSION if record.result else zlib.Z_BEST_SPEED)
 
 
 def unpack_record(packed: bytes) -> MatchRecord:

@@ -44,8 +44,8 @@ _DISPENSABLE = (
     Column.POINTS,
     Column.SHOTS,
     Column.ASSISTS,
-    Column.PLAYERS,
     Column.SAVES,
+    Column.PLAYERS,
     Column.CURVE,
 )
 _HEADER_SCALE = 0.7

@@ -168,6 +168,7 @@ class OverlayWindow(QWidget):
         """Place the cards. On a short monitor they keep their width and their type shrinks."""
         self._cards = []
         if not self.scene.cards:
+            cards.picture.cache_clear()  # a megabyte, which live play has no use for
             return
         width, gap = math.ceil(c.WIDTH * self._scale), round(_GAP * self._scale)
         headed = self.scene.headline is not None
