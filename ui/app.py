@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     from .setup.ini_watch import IniWatch
     from .tray_window import TrayWindow
 
-_FIRST_PAINT_MS = 50  # the overlay goes before the slower windows, and before the tray's menu
+_FIRST_PAINT_MS = 50  # the overlay is up before the slower windows are imported
 _TIDY_MS = 3000  # after a change of phase, by when its one-off work is over
 _KEPT_AWAY = say(
     "The overlay stayed hidden, because it could throw you out of a Fullscreen game. Matches are "
@@ -116,9 +116,7 @@ class App(QObject):
         self.hotkeys = Hotkeys()
         self.pad = PadButton()
         self._tidying = QTimer(self, singleShot=True, interval=_TIDY_MS)
-        self._tray_on_hold = QTimer(self, singleShot=True, interval=_FIRST_PAINT_MS)
 
-        self._tray_on_hold.timeout.connect(self._update_tray)
         self._tidying.timeout.connect(give_back_memory)
         self.guard.changed.connect(self._follow_fullscreen)
         self.overlay.switched.connect(self._update_tray)
@@ -274,7 +272,6 @@ class App(QObject):
         stored = snapshot.matches_stored != self._snapshot.matches_stored
         if stored or snapshot.phase != self._snapshot.phase:
             self._tidying.start()
-            self._tray_on_hold.start()
         if self._unseen_podium and snapshot.phase is None:  # it stays, however soon it closed
             self._show(self._unseen_podium.pop())
         elif snapshot.phase in ("ended", "prematch"):
@@ -320,8 +317,6 @@ class App(QObject):
         return tuple(notice for notice in notices if notice)
 
     def _update_tray(self) -> None:
-        if self._tray_on_hold.isActive():
-            return
         snapshot, overlay = self._snapshot, self.overlay
         ticked = {"show": not overlay.hidden, "why": overlay.why_open, "unlock": overlay.unlocked}
         notices = self._notices()

@@ -207,7 +207,7 @@ Event = (
 )
 
 
-class Sample(Struct, frozen=True, array_like=True):
+class Sample(Struct, frozen=True, array_like=True, gc=False):
     """The state up to ten times a second while the ball is live. Cars are (seat, boost, speed).
 
     `flags` has each car's `ON_GROUND`, `ON_WALL` and `BOOSTING`, if they were kept.

@@ -18,6 +18,9 @@ class Sampler:
 
     def __init__(self) -> None:
         self._due = -math.inf
+        # One copy of each value that recurs, as a match holds thousands of samples.
+        self._speeds: dict[int, int] = {}
+        self._flags: dict[tuple[int, ...], tuple[int, ...]] = {}
 
     def admits(self, t: float) -> bool:
         """Whether a state at `t` is one to keep. Ask once for each, in order."""
@@ -36,10 +39,10 @@ class Sampler:
             if row.has_car and not row.demolished:  # for a spectator, a wreck keeps `has_car`
                 boost, speed = round(row.boost), _car_speed(row)
                 if is_possible_car(boost, speed):
-                    cars.append((seat, boost, speed))
+                    cars.append((seat, boost, self._speeds.setdefault(speed, speed)))
                     flags.append(_flags(row))
-        speed = round(ball.speed / wire.KMH_PER_UU_S)
-        return ev.Sample(sample_time(t), speed, tuple(cars), tuple(flags))
+        speed, marks = round(ball.speed / wire.KMH_PER_UU_S), tuple(flags)
+        return ev.Sample(sample_time(t), speed, tuple(cars), self._flags.setdefault(marks, marks))
 
 
 def sample_time(t: float) -> float:

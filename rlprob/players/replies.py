@@ -1,7 +1,6 @@
 """What a reply from the site means: data, no data, a refusal or a fault."""
 
 from datetime import UTC
-from email.utils import parsedate_to_datetime
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -103,6 +102,8 @@ def site_time(reply: Reply) -> float | None:
 
 
 def _http_date(text: str) -> float | None:
+    from email.utils import parsedate_to_datetime  # only with look-ups on
+
     try:
         moment = parsedate_to_datetime(text)
         return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -244,3 +244,26 @@ def test_asking_between_states_changes_no_later_forecast():
     for event in events:
         quiet.apply(event)
     assert quiet.forecast(events[-1].t) == forecasts(events, lineup())[-1]
+
+
+def test_models_asked_about_one_moment_each_answer_as_they_would_alone():
+    shipped = shipped_model()
+    models = (shipped, replace(shipped, heading=None), replace(shipped, refinement=None))
+    shared = LiveForecaster(lineup(), EVEN)
+    alone = [LiveForecaster(lineup(), EVEN, model=model) for model in models]
+    for event in shot(500, 1.0):
+        for each in (shared, *alone):
+            each.apply(replace(event, t=round(event.t, 1)))  # so that some share a moment
+        for model, own in zip(models, alone, strict=True):
+            shared.model = model
+            assert shared.forecast(round(event.t, 1)) == own.forecast(round(event.t, 1))
+
+
+def test_an_event_at_the_moment_of_the_last_forecast_counts():
+    forecaster = LiveForecaster(lineup(), EVEN)
+    *earlier, credit = shot(500, 1.0)[: len(LEVEL) + 2]
+    for event in earlier:
+        forecaster.apply(event)
+    before = forecaster.forecast(credit.t)
+    forecaster.apply(credit)
+    assert forecaster.forecast(credit.t).chance_3s[0] > before.chance_3s[0]

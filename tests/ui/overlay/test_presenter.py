@@ -7,7 +7,7 @@ from rlprob.pipeline.snapshot import CONNECTED, Snapshot, Status
 from rlprob.scene.types import Hints, TextCard
 from rlprob.settings import Settings
 from rlprob.text import Text
-from rlprob.ui.overlay import presenter
+from rlprob.ui.overlay import headline, presenter
 from tests.support.snapshots import kickoff, lobby, moment, podium
 
 FREE_PLAY = Snapshot(status=Status("no_number", Text("No forecast in free play")))
@@ -176,3 +176,11 @@ def test_a_change_of_look_is_previewed_briefly_outside_a_match(overlay, qtbot):
     overlay.apply_settings(Settings(scale=200))
     assert (overlay.window.isVisible(), overlay.window.width()) == (True, 576)
     qtbot.waitUntil(lambda: not overlay.window.isVisible())
+
+
+def test_a_rehearsal_draws_every_digit_and_shows_nothing(overlay):
+    headline._glyph.cache_clear()
+    overlay.rehearse()
+    assert headline._glyph.cache_info().currsize == 10
+    assert not overlay.window.isVisible()
+    assert overlay.window.scene.headline is None
