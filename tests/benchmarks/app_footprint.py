@@ -22,30 +22,28 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from msgspec.structs import replace
 
-from rlprob.career.catch_up import keep_digest
 from rlprob.game.connection import CLOSED_AFTER_SECONDS
-from rlprob.history.store import History
-from rlprob.home import Home
-from rlprob.pipeline.pipeline import records_from
-from rlprob.review.digest import digest_of
-from rlprob.review.match_review import review_match
-from rlprob.settings_file import SettingsFile
 from rlprob.simulator.game import StandInGame
 from rlprob.simulator.matches import simulate_match
 from rlprob.simulator.tracker import StandInTracker
-from tests.benchmarks.real_play import cpu_seconds, framed, play, real_match
+from tests.benchmarks.real_play import (
+    EARLIER_MATCH,
+    cpu_seconds,
+    framed,
+    play,
+    real_match,
+    stocked_home,
+)
 from tests.support.processes import RLPROB, free_port
-from tests.support.wire import decode
 from tests.support.xserver import running_xserver
 
 STORED = 30  # with 40, it would spend its time waiting for the live model to be trained
-EARLIER_MATCH = "db0dcbf36dcc"
 RATE = 10
 NEXT_MATCH_SECONDS = 10
 LAUNCHES = 5
 IDLE_SECONDS = 30
+TREE_SECONDS = 75  # after the kickoff
 MB = 1e6
 PROBE = Path(__file__).with_name("app_probe.py")
 PLAIN_INSTALL = "import sys\nsys.modules.update(pandas=None, pymc=None, nutpie=None)\n"
@@ -77,27 +75,6 @@ def percent_of_a_core(process, work):
 
 def resident(process):
     return psutil.Process(process.pid).memory_info().rss / MB
-
-
-def stocked_home(folder):
-    """With `STORED` copies of a real match, already reviewed."""
-    home = Home(folder / "stocked")
-    SettingsFile(home).update(first_run_done=True)
-    (record,) = records_from(decode(real_match(EARLIER_MATCH)), started_at=time.time() - 86400)
-    digest = digest_of(record, review_match(record))
-    with History(home) as history:
-        for index in range(STORED):
-            match_id, earlier = f"{index:032X}", index * 7200
-            history.save(
-                replace(
-                    record,
-                    info=replace(record.info, id=match_id),
-                    lobby=replace(record.lobby, started_at=record.lobby.started_at - earlier),
-                    ended_at=record.ended_at - earlier,
-                )
-            )
-            keep_digest(history, match_id, digest)
-    return home
 
 
 class Bench:
@@ -199,7 +176,7 @@ class Bench:
         """A ranked match has just ended, so the trainer runs as the next lobby is looked up."""
         sent = real_match()
         kickoff = next(t for t, event, _ in sent if event == "RoundStarted")
-        opening = [each for each in framed(sent, RATE) if each[0] <= kickoff + 30]
+        opening = [each for each in framed(sent, RATE) if each[0] <= kickoff + TREE_SECONDS]
         with StandInGame() as game, StandInTracker() as tracker:
             command = (*RLPROB, "--port", game.port, "--tracker-url", tracker.url)
             with self.running(home, *command) as process:
@@ -207,7 +184,7 @@ class Bench:
                 game.play(simulate_match(2, "3v3"))
                 player = threading.Thread(target=play, args=(game, opening))
                 player.start()
-                peaks = tree_peaks(psutil.Process(process.pid), player.is_alive)
+                peaks = tree_peaks(psutil.Process(process.pid), player.is_alive, kickoff)
             return peaks | {"requests to the tracker": len(tracker.requests)}
 
 
@@ -218,15 +195,17 @@ def settle(app):
         time.sleep(1)
 
 
-def tree_peaks(app, going):
+def tree_peaks(app, going, kickoff):
     """Memory is proportional (PSS), so that pages shared within the browser count once."""
-    used, samples = {}, []
+    used, samples, browser_at = {}, [], np.nan
     while going():
         memory, tree = 0, [app, *app.children(recursive=True)]
         for process in tree:
             with contextlib.suppress(psutil.Error):
                 used[process.pid] = sum(process.cpu_times()[:2])
                 memory += process.memory_full_info().pss
+                if "chrom" in process.name():
+                    browser_at = time.monotonic()
         samples.append((time.monotonic(), sum(used.values()), memory / MB, len(tree)))
         time.sleep(0.25)
     at, cpu, memory, count = np.array(samples).T
@@ -236,6 +215,7 @@ def tree_peaks(app, going):
         "CPU in the last 10 s, %": 100 * (cpu[-1] - np.interp(at[-1] - 10, at, cpu)) / 10,
         "peak memory, MB": max(memory),
         "most processes": max(count),
+        "the browser last seen, s after kickoff": browser_at - at[0] - kickoff,
     }
 
 
@@ -244,7 +224,7 @@ def main():
     parser.add_argument("part", nargs="?", choices=("match", "idle", "tree"), default="match")
     part = parser.parse_args().part
     with tempfile.TemporaryDirectory() as name, running_xserver(Path(name), (1920, 1080)) as server:
-        row = getattr(Bench(server, Path(name)), part)(stocked_home(Path(name)))
+        row = getattr(Bench(server, Path(name)), part)(stocked_home(Path(name), STORED))
     print("| Measure | Result |\n|---|---|")
     for measure, result in row.items():
         print(f"| {measure} | {result:.4g} |")
