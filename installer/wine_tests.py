@@ -14,7 +14,7 @@ from installer.wheel import copy_source
 _ISOLATED = "--isolated"
 # Without PyMC, which is not shipped. pytest-timeout keeps one test that hangs from ending the run.
 _TOOLS = "hypothesis pip pytest pytest-qt pytest-timeout pytest-xdist setuptools"
-_FONTS = r"Z:\usr\share\fonts\truetype\dejavu"  # offscreen, Qt finds no fonts by itself
+_FONTS = r"Z:\usr\share\fonts\truetype\dejavu"  # Wine's own folder is empty
 _LONGEST_TEST_SECONDS = 300
 
 

@@ -37,7 +37,7 @@ from rlprob.ui.setup.qr_code import QrCode
 from rlprob.ui.task import Task
 from rlprob.ui.theme import apply_theme
 
-_OPTIONAL = ("pymc", "pytensor", "nutpie", "lightgbm")
+_OPTIONAL = ("pymc", "pytensor", "nutpie")
 
 
 def import_everything() -> int:

@@ -54,8 +54,7 @@ _one_at_a_time = threading.Lock()
 
 def review_for_podium(record: MatchRecord, on_child: Callable[[Child], None]) -> Podium:
     """It takes seconds. `on_child` is given the process that does the work."""
-    on_child(child := Child(REVIEWER, FOR_THE_PODIUM))
-    podium, pickled = _answer(child, record)
+    podium, pickled = _answer(record, FOR_THE_PODIUM, on_child=on_child)
     hold(Sealed(_key(record), pickled))
     return cast(Podium, podium)
 
@@ -80,7 +79,7 @@ def reviewed(record: MatchRecord) -> Reviewed:
         found = _recent.pop(key, None)
         if found is None and (sealed := held()) and sealed.key == key:
             found = pickle.loads(sealed.pickled)
-        _recent[key] = found = found or _answer(Child(REVIEWER), record)
+        _recent[key] = found = found or _answer(record)
         if len(_recent) > _KEPT:
             del _recent[next(iter(_recent))]
         return found
@@ -91,8 +90,12 @@ def _key(record: MatchRecord) -> object:
     return (record.info, record.source, record.ended_at, events, len(record.samples))
 
 
-def _answer(child: Child, record: MatchRecord) -> Any:
-    answer, complaints = child.process.communicate(pack_quickly(record))
+def _answer(
+    record: MatchRecord, *arguments: str, on_child: Callable[[Child], None] = lambda _: None
+) -> Any:
+    packed = pack_quickly(record)
+    on_child(child := Child(REVIEWER, *arguments))
+    answer, complaints = child.process.communicate(packed)
     if code := child.process.returncode:
         tail = complaints[-2000:].decode(errors="replace")
         raise ChildProcessError(f"The review ended with code {code}: {tail}")

@@ -85,7 +85,7 @@ class AfterMatch:
 
     def run(self, finished: MatchRecord) -> None:
         """Store the match, review it, and update the session and the models, in the background."""
-        if self._options.windows and not self._options.full_speed:
+        if self._options.windows and not (self._options.full_speed or self._ball_live):
             time.sleep(_PAINT_SECONDS)
         self._safekeeping.secure()
         stored = threading.Event()

@@ -3,6 +3,7 @@
 Before that it writes the id of each match as it begins to review it, as a line of JSON.
 """
 
+import contextlib
 import sys
 from pathlib import Path
 
@@ -41,8 +42,11 @@ def back_up(home: Home) -> None:
     try:
         with History(home) as history:
             rolling.back_up(history)
-    finally:
-        back_up_notes(home)
+    except BaseException:
+        with contextlib.suppress(RlprobError):  # the history's fault is the one to tell
+            back_up_notes(home)
+        raise
+    back_up_notes(home)
 
 
 def learn(home: Home, jobs: list[tuple[str, Mode]]) -> Text | None:

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from rlprob.ball.path import ball_path
 from rlprob.forecast.live_model import shipped_model
@@ -109,7 +109,8 @@ def test_the_states_are_trusted_over_the_hits_own_speed():
     wrong = [
         replace(e, speed_after=1.2 * e.speed_after) if isinstance(e, ev.Touch) else e for e in right
     ]
-    assert believed(wrong, 4.0).ball == pytest.approx(believed(right, 4.0).ball, rel=0.01, abs=2)
+    misled, truth = (astuple(believed(events, 4.0).ball) for events in (wrong, right))
+    assert misled == pytest.approx(truth, rel=0.01, abs=2)
 
 
 def test_a_hit_that_was_never_sent_is_noticed():

@@ -40,6 +40,8 @@ def test_a_version_becomes_four_numbers(version, numbers):
 def test_a_name_that_windows_cannot_unpack_stops_the_build(tmp_path, name, fault):
     (tmp_path / "Lib").mkdir()
     check_names(tmp_path)
+    if (tmp_path / name).exists():
+        pytest.skip("this disk cannot hold names that differ only by case")
     (tmp_path / name).mkdir()
     with pytest.raises(Failure, match=fault):
         check_names(tmp_path)

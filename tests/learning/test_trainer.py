@@ -1,3 +1,4 @@
+import ctypes
 import sqlite3
 import sys
 import time
@@ -12,7 +13,7 @@ from rlprob.learning import trainer as module
 from rlprob.learning.prematch_store import model_report
 from rlprob.learning.trainer import Trainer
 from tests.history.matches import ME, make_record
-from tests.support.processes import until
+from tests.support.processes import PATIENCE_SECONDS, until
 
 
 @pytest.fixture
@@ -47,6 +48,15 @@ def trained_on(home):
         return model_report(history, ME, "2v2").trained_on
 
 
+def wait_until_suspended(process):
+    """Wine does not say, so there it must outlast the time that its work would take."""
+    if sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
+        with pytest.raises(psutil.TimeoutExpired):
+            process.wait(PATIENCE_SECONDS / 2)
+    else:
+        until(lambda: process.status() == psutil.STATUS_STOPPED)
+
+
 def test_requests_wait_for_the_ball_and_share_one_child(trainer, home, heard, children):
     trainer.set_ball_live(True)
     for mode in ("2v2", "1v1", "2v2"):
@@ -62,7 +72,7 @@ def test_the_child_has_low_priority_and_stops_while_the_ball_is_live(trainer, ho
     trainer.request(ME, "2v2")
     until(lambda: children)
     trainer.set_ball_live(True)
-    until(lambda: children[0].status() == psutil.STATUS_STOPPED)
+    wait_until_suspended(children[0])
     if sys.platform == "win32":
         assert children[0].nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
     else:
@@ -144,7 +154,7 @@ def test_closing_ends_a_suspended_child_quietly(trainer, heard, children):
     trainer.request(ME, "2v2")
     until(lambda: children)
     trainer.set_ball_live(True)
-    until(lambda: children[0].status() == psutil.STATUS_STOPPED)
+    wait_until_suspended(children[0])
     trainer.close()
     assert (children[0].is_running(), heard) == (False, [])
 

@@ -1,6 +1,7 @@
 import gc
 
 import pytest
+from PySide6.QtGui import QFont
 
 from tests.support.app import (  # noqa: F401 (fixtures)
     game,
@@ -10,6 +11,8 @@ from tests.support.app import (  # noqa: F401 (fixtures)
     make_engine,
     wait,
 )
+
+QFont.insertSubstitution("Segoe UI", "DejaVu Sans")  # which Wine lacks
 
 
 @pytest.fixture(autouse=True)

@@ -152,7 +152,9 @@ def test_a_key_that_cannot_be_saved_closes_the_page_and_says_why(phone, home, pr
     home.phone_key.unlink()
     home.phone_key.mkdir()
     phone.renew()
-    assert "could not be saved" in str(until(lambda: problems)[0]) and phone.url is None
+    # Windows refuses a folder as it does a file that is held open.
+    cause = "in use by another program" if sys.platform == "win32" else "could not be saved"
+    assert cause in str(until(lambda: problems)[0]) and phone.url is None
 
 
 def test_it_follows_the_network_as_it_comes_changes_and_goes(

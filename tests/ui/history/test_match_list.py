@@ -157,10 +157,10 @@ def test_a_locked_history_is_named_and_can_be_tried_again(open_window, qtbot, ho
 def test_a_narrow_window_drops_minor_figures_before_the_names(open_window, qtbot):
     window = open_window([match(1)], language="fr")
     table = window.page.table
-    for width in (1300, 1000, 1300):
+    for width in (1500, window.minimumSizeHint().width(), 1500):
         window.resize(width, 540)
         settle(qtbot)
         assert not table.isColumnHidden(Column.PLAYERS)
         assert not table.isColumnHidden(Column.CURVE)
-        assert table.isColumnHidden(Column.POINTS) == (width < 1300)
+        assert table.isColumnHidden(Column.POINTS) == (width < 1500)
         assert table.horizontalScrollBar().maximum() == 0

@@ -3,7 +3,7 @@ import json
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -81,7 +81,7 @@ def test_a_dropped_file_is_imported_and_never_moved(open_window, qtbot, tmp_path
     actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(5, 5), actions, data, *held)
+        event = kind(QPoint(5, 5), actions, data, *held)
         QApplication.sendEvent(window, event)
         assert event.dropAction() == Qt.DropAction.CopyAction
     settle(qtbot)

@@ -94,8 +94,8 @@ def test_hiding_names_takes_effect_at_once_and_everywhere(open_window, qtbot):
 def test_the_colour_blind_palette_takes_effect_at_once(open_window, qtbot):
     def shows(colour):
         settle(qtbot)
-        pixels = window.page.table.grab().toImage().constBits().cast("I")
-        return QColor(colour).rgb() in pixels
+        picture = window.page.table.grab().toImage()  # named, as its bits go when it does
+        return QColor(colour).rgb() in picture.constBits().cast("I")
 
     window = open_window(career())
     assert shows(colours().bad)
