@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from installer import desktop, runtime
@@ -14,7 +15,7 @@ from installer.wheel import copy_source
 _ISOLATED = "--isolated"
 # Without PyMC, which is not shipped. pytest-timeout keeps one test that hangs from ending the run.
 _TOOLS = "hypothesis pip pytest pytest-qt pytest-timeout pytest-xdist setuptools"
-_FONTS = r"Z:\usr\share\fonts\truetype\dejavu"  # Wine's own folder is empty
+_FONTS = "usr/share/fonts/truetype/dejavu"  # for Qt, as Wine's own folder is empty
 _LONGEST_TEST_SECONDS = 300
 
 
@@ -40,15 +41,15 @@ def _mount(source: Path, place: Path, options: str) -> None:
 
 def _run_tests(arguments: list[str]) -> int:
     with desktop.virtual_screen():
-        wine = Wine(make_chroot())
+        wine = Wine(root := make_chroot())
+        shutil.copytree(root / _FONTS, wine.drive / "windows/Fonts", dirs_exist_ok=True)
         checkout, base = wine.drive / "rlprob", wine.drive / "Python"
         copy_source(checkout)
         _mount(_python(), base, "bind")
         if (shared := PROJECT.parent / "shared").is_dir():
             _mount(shared, wine.drive / "shared", "bind,ro")
 
-        def command(*words: str | Path) -> list[str]:
-            return wine.command_in(checkout, *words, QT_QPA_FONTDIR=_FONTS)
+        command = partial(wine.command_in, checkout)
 
         # As run.py sets it up. In a virtual environment, python.exe only launches the real one.
         venv, python = checkout / ".venv", checkout / ".venv/Scripts/python.exe"

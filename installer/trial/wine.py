@@ -64,8 +64,8 @@ class Wine:
         remove(root / "prefix")
         shutil.copytree(template, root / "prefix", symlinks=True, copy_function=_link_or_copy)
 
-    def command_in(self, folder: Path, *arguments: str | Path, **variables: str) -> list[str]:
-        command = self.command(*arguments, **variables)
+    def command_in(self, folder: Path, *arguments: str | Path) -> list[str]:
+        command = self.command(*arguments)
         command.insert(command.index("env") + 1, f"--chdir=/{folder.relative_to(self._root)}")
         return command
 

@@ -48,9 +48,12 @@ def trained_on(home):
         return model_report(history, ME, "2v2").trained_on
 
 
+UNDER_WINE = sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+
+
 def wait_until_suspended(process):
     """Wine does not say, so there it must outlast the time that its work would take."""
-    if sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
+    if UNDER_WINE:
         with pytest.raises(psutil.TimeoutExpired):
             process.wait(PATIENCE_SECONDS / 2)
     else:
@@ -73,10 +76,10 @@ def test_the_child_has_low_priority_and_stops_while_the_ball_is_live(trainer, ho
     until(lambda: children)
     trainer.set_ball_live(True)
     wait_until_suspended(children[0])
-    if sys.platform == "win32":
-        assert children[0].nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
-    else:
+    if sys.platform != "win32":
         assert children[0].nice() >= 10
+    elif not UNDER_WINE:  # which ignores the priority that a process is created with
+        assert children[0].nice() == psutil.BELOW_NORMAL_PRIORITY_CLASS
     assert trained_on(home) == 0
     trainer.finish()
     assert trained_on(home) == 1

@@ -157,10 +157,12 @@ def test_a_locked_history_is_named_and_can_be_tried_again(open_window, qtbot, ho
 def test_a_narrow_window_drops_minor_figures_before_the_names(open_window, qtbot):
     window = open_window([match(1)], language="fr")
     table = window.page.table
-    for width in (1500, window.minimumSizeHint().width(), 1500):
+    minor = (Column.POINTS, Column.SHOTS, Column.ASSISTS, Column.SAVES)
+    for width in (1600, *range(1200, 900, -25), 1600):
         window.resize(width, 540)
         settle(qtbot)
-        assert not table.isColumnHidden(Column.PLAYERS)
-        assert not table.isColumnHidden(Column.CURVE)
-        assert table.isColumnHidden(Column.POINTS) == (width < 1500)
+        hidden = [table.isColumnHidden(column) for column in (*minor, Column.PLAYERS, Column.CURVE)]
+        assert hidden == sorted(hidden, reverse=True)
+        if width in (1000, 1600):
+            assert any(hidden) == (width == 1000)
         assert table.horizontalScrollBar().maximum() == 0
