@@ -110,8 +110,10 @@ class _Player:
 
     def _play_a_part(self, aim):
         rig, reports, sent = self._rig, self._reports, self._next_messages()
-        whistle = [event for _, event, _ in sent].index("MatchEnded")
-        cut = self._rng.randrange(min(10, whistle - 1), whistle)
+        events = [event for _, event, _ in sent]
+        # The game gives a client that comes back a state at least.
+        last = max(n for n in range(events.index("MatchEnded")) if events[n] == "UpdateState")
+        cut = self._rng.randint(min(10, last), last)
         asked, kept = len(rig.tracker.requests), reports.done["checkpoint"]
         self._unsent = [(sent[cut][0], "MatchCreated", sent[0][2]), *sent[cut:]]
         rig.send(sent[: cut // 2 + 2])
