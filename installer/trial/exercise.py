@@ -47,7 +47,7 @@ def import_everything() -> int:
         except ModuleNotFoundError as error:
             if error.name not in _OPTIONAL:
                 raise
-    for library in ("playwright.async_api", "sqlite3", "ssl", "subtr_actor"):
+    for library in ("playwright.async_api", "sqlite_utils", "ssl", "subtr_actor"):
         importlib.import_module(library)
     return sum(name.startswith("rlprob") for name in sys.modules)
 

@@ -66,8 +66,8 @@ def _tables(db: Database) -> set[tuple[str, ...]]:
 
 def _our_tables() -> set[tuple[str, ...]]:
     with contextlib.closing(Database(":memory:", isolation_level=None)) as new:
-        for step in schema.MIGRATIONS:
-            step(new)
+        for number in range(len(schema.MIGRATIONS)):
+            schema.take_step(new, number)
         return _tables(new)
 
 
@@ -132,7 +132,7 @@ def _migrate(db: Database, home: Home) -> None:
                 return
             if version:
                 _back_up(home, version)
-            schema.MIGRATIONS[version](db)
+            schema.take_step(db, version)
             db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {version + 1}")
 

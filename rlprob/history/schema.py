@@ -1,13 +1,16 @@
 """The database's tables, as the steps that build them. Add steps; never change one."""
 
+import sqlite3
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from rlprob.history.sqlite import Database
+if TYPE_CHECKING:
+    from rlprob.history.schema_tool import SchemaTool
 
 APPLICATION_ID = int.from_bytes(b"RLPB")
 
 
-def _first_tables(db: Database) -> None:
+def _first_tables(db: "SchemaTool") -> None:
     for statement in (
         # `seq` orders matches that began at the same instant. `names` is for searching.
         """CREATE TABLE matches (
@@ -69,4 +72,10 @@ def _first_tables(db: Database) -> None:
 
 # The schema's version, kept in `PRAGMA user_version`, is the number of steps taken.
 # A step must change `sqlite_master`, or an older rlprob may take its number for a flipped bit.
-MIGRATIONS: list[Callable[[Database], None]] = [_first_tables]
+MIGRATIONS: list[Callable[["SchemaTool"], None]] = [_first_tables]
+
+
+def take_step(db: sqlite3.Connection, number: int) -> None:
+    from rlprob.history.schema_tool import SchemaTool
+
+    MIGRATIONS[number](SchemaTool(db, execute_plugins=False))

@@ -1,4 +1,4 @@
-"""The little that the history adds to `sqlite3`. A library for it weighed 2.5 MB in every match."""
+"""The little that daily use adds to `sqlite3`, so that a match need not load sqlite-utils."""
 
 import contextlib
 import sqlite3

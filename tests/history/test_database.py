@@ -30,12 +30,11 @@ def stored(home):
 
 
 def add_note(db):
-    db.execute("ALTER TABLE matches ADD COLUMN note TEXT")
+    db["matches"].add_column("note", str)
 
 
 def test_each_migration_runs_once_after_its_own_backup(stored, monkeypatch):
-    fill = "UPDATE matches SET note = 'kept'"
-    steps = [*schema.MIGRATIONS, add_note, lambda db: db.execute(fill)]
+    steps = [*schema.MIGRATIONS, add_note, lambda db: db["matches"].update(1, {"note": "kept"})]
     first = len(schema.MIGRATIONS)
     monkeypatch.setattr(schema, "MIGRATIONS", steps)
     for _ in range(2):
@@ -201,6 +200,20 @@ def test_the_live_path_loads_nothing_heavy():
         "import sys, rlprob.history.journal, rlprob.stream.lines, rlprob.learning.prematch_store\n"
         "assert 'sqlite3' not in sys.modules\n"
         "import rlprob.career.session, rlprob.learning.trainer\n"
-        "assert not {'scipy', 'pandas', 'pymc', 'rich'} & sys.modules.keys()"
+        "assert not {'scipy', 'pandas', 'pymc', 'rich', 'sqlite_utils'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(("exists", "loaded"), [(True, []), (False, ["sqlite_utils"])])
+def test_only_building_the_schema_loads_its_tool_and_never_pandas(home, exists, loaded):
+    if exists:
+        History(home).close()
+    script = (
+        "import pathlib, sys; from rlprob.home import Home\n"
+        "from rlprob.history.store import History\n"
+        "History(Home(pathlib.Path(sys.argv[1]))).close()\n"
+        "print(*{'sqlite_utils', 'pandas'} & sys.modules.keys())"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script, home.root], text=True)
+    assert said.split() == loaded
