@@ -126,9 +126,9 @@ class AfterMatch:
         else:
             self.catch_up()
 
-    def set_ball_live(self, live: bool) -> None:
+    def set_ball_live(self, live: bool, *, hold_training: bool = False) -> None:
         self._ball_live = live
-        self._trainer.set_ball_live(live)
+        self._trainer.set_ball_live(live or hold_training)
 
     def finish(self, cancelled: Callable[[], bool]) -> None:
         """Return once every match is stored and learned from, or has failed to be."""

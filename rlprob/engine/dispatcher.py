@@ -11,8 +11,9 @@ from rlprob.pipeline.pipeline import Output, Pipeline
 from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import LobbyRow, Snapshot
 
-# The countdown counts too, so that training has stopped by the time the cars are released.
-_NO_TRAINING = ("live", "countdown")
+_BALL_LIVE = ("live", "countdown")
+# Training would take a whole core beside the look-ups' browser, and through every goal replay.
+_NO_TRAINING = ("prematch", "goal", "replay")
 
 
 class Dispatcher:
@@ -73,5 +74,6 @@ class Dispatcher:
                 self._lobby = (match.briefing, rows)
             snapshot = replace(snapshot, lobby=self._lobby[1], looking_up=self._lookups.under_way)
         # Free play and other modes have no phase, and their ball is live too.
-        self._after_match.set_ball_live(snapshot.phase in _NO_TRAINING or snapshot.unforecast)
+        live = snapshot.phase in _BALL_LIVE or snapshot.unforecast
+        self._after_match.set_ball_live(live, hold_training=snapshot.phase in _NO_TRAINING)
         self._publisher.show_match(snapshot)

@@ -11,6 +11,7 @@ import sys
 from typing import Any
 
 import msgspec
+import psutil
 from playwright.async_api import CDPSession, Error, async_playwright
 
 from rlprob.players.browser import BrowserReport, Fetch, Fetched, Started, Stopped
@@ -25,6 +26,8 @@ from rlprob.players.browser_child import launch_options as launch_options  # its
 from rlprob.players.replies import MAX_REPLY_BYTES, Reply
 
 _HEADERS = ("retry-after", "date", "cf-mitigated")
+# The start comes as the game loads a match, so its three bursts of work are kept apart.
+_REST_SECONDS = 0.25
 
 
 class Tab:
@@ -93,7 +96,9 @@ async def _serve(host: str, programs: list[str]) -> None:
     done = asyncio.Event()
     sent = (msgspec.json.decode(line, type=Fetch) for line in sys.stdin.buffer)
     take_orders(sent, orders.put_nowait, done.set)
+    await asyncio.sleep(_REST_SECONDS)
     async with async_playwright() as playwright:
+        await asyncio.sleep(_REST_SECONDS)
         browser = await launch(playwright, host, programs)
         browser.on("disconnected", lambda _: done.set())
         context = await browser.new_context(accept_downloads=False, no_viewport=True)
@@ -109,7 +114,15 @@ async def _serve(host: str, programs: list[str]) -> None:
         await browser.close()
 
 
+def _keep_to_one_core() -> None:
+    """The driver and the browser inherit it. Unconfined, they start on every core at once."""
+    with contextlib.suppress(psutil.Error, OSError):
+        me = psutil.Process()
+        me.cpu_affinity((me.cpu_affinity() or [])[-1:])
+
+
 def main() -> None:
+    _keep_to_one_core()
     gather_temporary_files()
     try:
         asyncio.run(_serve(sys.argv[1], sys.argv[2:]))

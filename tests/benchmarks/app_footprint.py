@@ -1,9 +1,9 @@
-"""What the whole app costs a player: `python -m tests.benchmarks.app_footprint [idle | tree]`.
+"""What the whole app costs a player: `python -m tests.benchmarks.app_footprint [PART]`.
 
 The real command runs under Xvfb, with a window manager and a compositor, against the stand-in
 game, which sends a real 3v3 at 10 states a second. pandas and PyMC are made unimportable, as in a
 player's install. `idle` measures the launch and the waits instead, beside an empty Qt window, and
-`tree` every process while a lobby is looked up. Linux only. The match takes seven minutes.
+`tree` and `rush` every process while a lobby is looked up. Linux only. The match takes 7 minutes.
 """
 
 import argparse
@@ -43,6 +43,7 @@ RATE = 10
 NEXT_MATCH_SECONDS = 10
 LAUNCHES = 5
 IDLE_SECONDS = 30
+REVIEWING_SECONDS = 5
 TREE_SECONDS = 75  # after the kickoff
 MB = 1e6
 PROBE = Path(__file__).with_name("app_probe.py")
@@ -172,8 +173,12 @@ class Bench:
                 row["CPU between matches, %"] = percent_of_a_core(app, wait)
         return row
 
-    def tree(self, home):
-        """A ranked match has just ended, so the trainer runs as the next lobby is looked up."""
+    def rush(self, home):
+        """The lobby comes at the very whistle of a match sent all at once, as no game sends it."""
+        return self.tree(home, lambda game: game.play(simulate_match(2, "3v3")))
+
+    def tree(self, home, before=lambda game: time.sleep(REVIEWING_SECONDS)):
+        """Older matches are being reviewed as a lobby appears, for which the browser must start."""
         sent = real_match()
         kickoff = next(t for t, event, _ in sent if event == "RoundStarted")
         opening = [each for each in framed(sent, RATE) if each[0] <= kickoff + TREE_SECONDS]
@@ -181,7 +186,7 @@ class Bench:
             command = (*RLPROB, "--port", game.port, "--tracker-url", tracker.url)
             with self.running(home, *command) as process:
                 game.wait_for_client()
-                game.play(simulate_match(2, "3v3"))
+                before(game)
                 player = threading.Thread(target=play, args=(game, opening))
                 player.start()
                 peaks = tree_peaks(psutil.Process(process.pid), player.is_alive, kickoff)
@@ -221,10 +226,12 @@ def tree_peaks(app, going, kickoff):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", nargs="?", choices=("match", "idle", "tree"), default="match")
+    parts = ("match", "idle", "tree", "rush")
+    parser.add_argument("part", nargs="?", choices=parts, default="match")
     part = parser.parse_args().part
     with tempfile.TemporaryDirectory() as name, running_xserver(Path(name), (1920, 1080)) as server:
-        row = getattr(Bench(server, Path(name)), part)(stocked_home(Path(name), STORED))
+        home = stocked_home(Path(name), STORED, reviewed=part in ("match", "idle"))
+        row = getattr(Bench(server, Path(name)), part)(home)
     print("| Measure | Result |\n|---|---|")
     for measure, result in row.items():
         print(f"| {measure} | {result:.4g} |")

@@ -101,7 +101,7 @@ def measure(home):
         while quiet < 10:  # a player's pause, so that no step pays for the one before
             app.processEvents()
             time.sleep(0.01)
-            quiet = 0 if Task._running else quiet + 1
+            quiet = 0 if Task.any_running() else quiet + 1
         wall, cpu = time.perf_counter(), time.process_time()
         window, busy = act()
         while busy():

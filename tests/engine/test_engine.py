@@ -1,5 +1,6 @@
 import contextlib
 import errno
+import itertools
 import sqlite3
 import threading
 import time
@@ -473,3 +474,12 @@ def test_a_match_is_followed_by_a_backup(start, game, home):
     send(game, at_podium(Story()))
     (backup,) = until(lambda: rolling_backups(home))
     assert [record.info.id for record in matches_in_backup(backup)] == [GUID]
+
+
+def test_training_waits_from_the_lobby_to_the_whistle(start, game, monkeypatch):
+    held = []
+    monkeypatch.setattr(Trainer, "set_ball_live", lambda _, live: held.append(live))
+    engine = start()
+    send(game, at_podium(Story()))
+    until(lambda: engine.snapshot.result)
+    assert [hold for hold, _ in itertools.groupby([False, *held])] == [False, True, False]
