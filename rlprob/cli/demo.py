@@ -27,7 +27,7 @@ def command(speed: float, tracker_url: str | None, **chosen: Any) -> None:
         SettingsFile(home).update(first_run_done=True)
         with running_demo(home, speed) as demo:
             options = RunOptions(
-                windows=True, tracker_url=tracker_url or demo.tracker_url, **chosen
+                windows=True, real_game=False, tracker_url=tracker_url or demo.tracker_url, **chosen
             )
             engine = new_engine([GameFeed(demo.ports)], options)
             demo.fill_history(engine.history_changed)

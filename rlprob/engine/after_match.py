@@ -128,7 +128,7 @@ class AfterMatch:
 
     def set_ball_live(self, live: bool, *, hold_training: bool = False) -> None:
         self._ball_live = live
-        self._trainer.set_ball_live(live or hold_training)
+        self._trainer.set_ball_live(live or (hold_training and self._options.real_game))
 
     def finish(self, cancelled: Callable[[], bool]) -> None:
         """Return once every match is stored and learned from, or has failed to be."""

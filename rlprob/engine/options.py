@@ -22,3 +22,5 @@ class RunOptions:
     # file always gives the same forecasts.
     full_speed: bool = False
     windows: bool = False  # whether anything shows the podium card
+    # With no game to slow down, background work may use the lobby and the goal replays too.
+    real_game: bool = True

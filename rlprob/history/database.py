@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rlprob.files import replacing
 from rlprob.history import schema
@@ -13,6 +14,9 @@ from rlprob.history.packing import Damaged, Newer
 from rlprob.history.sqlite import Database
 from rlprob.home import Home
 from rlprob.text import say
+
+if TYPE_CHECKING:
+    from rlprob.history.schema_tool import SchemaTool
 
 LOCK_SECONDS = 3.0
 
@@ -66,9 +70,16 @@ def _tables(db: Database) -> set[tuple[str, ...]]:
 
 def _our_tables() -> set[tuple[str, ...]]:
     with contextlib.closing(Database(":memory:", isolation_level=None)) as new:
-        for number in range(len(schema.MIGRATIONS)):
-            schema.take_step(new, number)
+        tool = _schema_tool(new)
+        for step in schema.MIGRATIONS:
+            step(tool)
         return _tables(new)
+
+
+def _schema_tool(db: Database) -> "SchemaTool":
+    from rlprob.history.schema_tool import SchemaTool
+
+    return SchemaTool(db, execute_plugins=False)
 
 
 def _connect(home: Home, options: str) -> Database:
@@ -124,6 +135,7 @@ def _version(db: Database, home: Home) -> int:
 
 
 def _migrate(db: Database, home: Home) -> None:
+    tool = _schema_tool(db)  # before the lock, as a cold import can be slow
     _enable_wal(db)
     while True:
         with transaction(db):
@@ -132,7 +144,7 @@ def _migrate(db: Database, home: Home) -> None:
                 return
             if version:
                 _back_up(home, version)
-            schema.take_step(db, version)
+            schema.MIGRATIONS[version](tool)
             db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {version + 1}")
 

@@ -1,6 +1,5 @@
 """The database's tables, as the steps that build them. Add steps; never change one."""
 
-import sqlite3
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -73,9 +72,3 @@ def _first_tables(db: "SchemaTool") -> None:
 # The schema's version, kept in `PRAGMA user_version`, is the number of steps taken.
 # A step must change `sqlite_master`, or an older rlprob may take its number for a flipped bit.
 MIGRATIONS: list[Callable[["SchemaTool"], None]] = [_first_tables]
-
-
-def take_step(db: sqlite3.Connection, number: int) -> None:
-    from rlprob.history.schema_tool import SchemaTool
-
-    MIGRATIONS[number](SchemaTool(db, execute_plugins=False))

@@ -188,7 +188,7 @@ class Trainer:
                 child.resume()
 
     def _suspend(self, child: Child) -> None:
-        """Stop the child between writes, or the history would stay locked until the next goal."""
+        """Stop the child between writes, or the history would stay locked until the whistle."""
         child.suspend()
         for _ in range(_UNLOCK_TRIES):
             time.sleep(0.005)  # stopping is not instant

@@ -54,9 +54,9 @@ def game():
 def start(home, game, tmp_path):
     with contextlib.ExitStack() as stack:
 
-        def start():
+        def start(**options):
             feed, log = GameFeed(Ports(game.port, None)), GameLog(tmp_path / "Launch.log")
-            engine = Engine(home, Settings(), [feed], RunOptions(windows=True), log)
+            engine = Engine(home, Settings(), [feed], RunOptions(windows=True, **options), log)
             engine.start()
             stack.callback(engine.stop)
             until(lambda: game.clients and engine.snapshot.status.code == "connected")
@@ -476,10 +476,11 @@ def test_a_match_is_followed_by_a_backup(start, game, home):
     assert [record.info.id for record in matches_in_backup(backup)] == [GUID]
 
 
-def test_training_waits_from_the_lobby_to_the_whistle(start, game, monkeypatch):
+@pytest.mark.parametrize(("real_game", "waits"), [(True, 1), (False, 2)])
+def test_training_uses_goal_replays_only_in_the_demo(start, game, monkeypatch, real_game, waits):
     held = []
     monkeypatch.setattr(Trainer, "set_ball_live", lambda _, live: held.append(live))
-    engine = start()
+    engine = start(real_game=real_game)
     send(game, at_podium(Story()))
     until(lambda: engine.snapshot.result)
-    assert [hold for hold, _ in itertools.groupby([False, *held])] == [False, True, False]
+    assert (sum(hold for hold, _ in itertools.groupby(held)), held[-1]) == (waits, False)

@@ -122,7 +122,7 @@ def test_a_lobby_is_fetched_once_profiles_first_and_survives_a_restart(site, sta
     assert "--disable-gpu" in " ".join(main_browser_process().cmdline())
     if sys.platform != "win32":
         assert min(process.nice() for process in alive(family)) >= 10
-        assert {len(process.cpu_affinity()) for process in alive(family)} == {1}
+    assert {len(process.cpu_affinity()) for process in alive(family)} == {1}
     app.look_up("m", players)
     assert len(app.delivered) == 18
     app.lookups.close()
