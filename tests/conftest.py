@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -12,6 +13,11 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if sys.platform == "win32":  # offscreen, Qt finds no fonts there by itself
     os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each core has a worker of its own
+
+# Under `nohup` or `&` these are ignored, and so would be in every rlprob that a test starts.
+for number in signal.Signals:
+    if number.name in ("SIGINT", "SIGHUP") and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 settings.register_profile(
     "seeded",
