@@ -11,9 +11,10 @@ from rlprob.pipeline.pipeline import Output, Pipeline
 from rlprob.pipeline.record import MatchRecord
 from rlprob.pipeline.snapshot import LobbyRow, Snapshot
 
+# The countdown counts too, so that work has stopped by the time the cars are released.
 _BALL_LIVE = ("live", "countdown")
 # Training would take a whole core beside the look-ups' browser, and through every goal replay.
-_NO_TRAINING = ("prematch", "goal", "replay")
+_WAITING_TO_PLAY = ("prematch", "goal", "replay")
 
 
 class Dispatcher:
@@ -75,5 +76,5 @@ class Dispatcher:
             snapshot = replace(snapshot, lobby=self._lobby[1], looking_up=self._lookups.under_way)
         # Free play and other modes have no phase, and their ball is live too.
         live = snapshot.phase in _BALL_LIVE or snapshot.unforecast
-        self._after_match.set_ball_live(live, hold_training=snapshot.phase in _NO_TRAINING)
+        self._after_match.set_ball_live(live, hold_training=snapshot.phase in _WAITING_TO_PLAY)
         self._publisher.show_match(snapshot)

@@ -17,8 +17,8 @@ from rlprob.review.match_review import review_match
 from rlprob.settings import Settings
 from rlprob.ui.history.sidebar import page_number
 from rlprob.ui.history.window import HistoryWindow
-from rlprob.ui.task import Task
 from rlprob.ui.theme import apply_theme
+from tests.benchmarks.playback import settle
 from tests.benchmarks.real_play import stocked_home
 from tests.support.history_window import choose, words
 
@@ -39,8 +39,7 @@ def click_to_report(qt, home):
     window.repaint()
     took, said = time.perf_counter() - clicked, words(window.page)
     window.close()
-    while Task.any_running():  # one may be writing to the folder that is about to be removed
-        qt.processEvents()
+    settle()  # a task may be writing to the folder that is about to be removed
     return took, said
 
 

@@ -28,7 +28,7 @@ FRAMES = 120
 
 def settle():
     for _ in range(3):
-        while Task._running:
+        while Task.any_running():
             QApplication.processEvents()
             time.sleep(0.02)
         QApplication.processEvents()

@@ -85,7 +85,7 @@ def store(home, records):
 def settle(qtbot):
     """Until no task is running, and the finished ones have started no more."""
     for _ in range(2):
-        qtbot.waitUntil(lambda: not Task._running, timeout=60_000)
+        qtbot.waitUntil(lambda: not Task.any_running(), timeout=60_000)
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
